@@ -1,0 +1,84 @@
+package io.qdag.api.error;
+
+/** The stable name of a failure. Its category picks the exit status and the HTTP status. */
+public enum ErrorCode {
+    UNREADABLE_FILE(Category.DEFINITION),
+    SYNTAX(Category.DEFINITION),
+    DUPLICATE(Category.DEFINITION),
+    UNKNOWN_FIELD(Category.DEFINITION),
+    MISSING_FIELD(Category.DEFINITION),
+    INVALID_FIELD(Category.DEFINITION),
+    INVALID_SCHEMA(Category.DEFINITION),
+    UNKNOWN_TYPE(Category.DEFINITION),
+    UNKNOWN_NODE(Category.DEFINITION),
+    UNKNOWN_SOURCE(Category.DEFINITION),
+    UNKNOWN_VARIABLE(Category.DEFINITION),
+    UNKNOWN_INPUT(Category.DEFINITION),
+    UNKNOWN_CALLEE(Category.DEFINITION),
+    UNDECLARED_DEPENDENCY(Category.DEFINITION),
+    CYCLE(Category.DEFINITION),
+    INVALID_EXPRESSION(Category.DEFINITION),
+    INVALID_TEMPLATE(Category.DEFINITION),
+    UNSAFE_FRAGMENT(Category.DEFINITION),
+    INVALID_DATA_FILE(Category.DEFINITION),
+
+    UNKNOWN_GRAPH(Category.REQUEST),
+    INVALID_INPUT(Category.REQUEST),
+
+    MISSING_CLAIM(Category.REFUSED),
+    INTERNAL_GRAPH(Category.REFUSED),
+
+    EXPRESSION_FAILED(Category.EVALUATION),
+    INVALID_VALUE(Category.EVALUATION),
+    INVALID_OUTPUT(Category.EVALUATION),
+    ASSERTION_FAILED(Category.EVALUATION),
+    SQL_FAILED(Category.EVALUATION),
+    DEGRADED(Category.EVALUATION),
+
+    /** The source could not be reached, or asked to be tried later. */
+    SOURCE_UNAVAILABLE(Category.SOURCE),
+    /** The source understood the request and refused or failed it. */
+    SOURCE_FAILED(Category.SOURCE),
+    MALFORMED_REPLY(Category.SOURCE),
+    INCOMPLETE_REPLY(Category.SOURCE),
+
+    TIMEOUT(Category.TIME),
+    CANCELLED(Category.TIME),
+
+    TOO_MANY_ROWS(Category.LIMIT),
+    TOO_MUCH_MEMORY(Category.LIMIT),
+    TOO_DEEP(Category.LIMIT),
+    TOO_MANY_NODES(Category.LIMIT),
+    FAN_OUT_TOO_WIDE(Category.LIMIT),
+    INPUT_TOO_LARGE(Category.REQUEST),
+    OVERLOADED(Category.LIMIT),
+
+    INTERNAL(Category.INTERNAL);
+
+    /** Whose fault a failure is. */
+    public enum Category {
+        /** A graph, the configuration or a data file is wrong. */
+        DEFINITION,
+        /** The request is wrong. */
+        REQUEST,
+        /** The caller may not do this. No fallback hides it. */
+        REFUSED,
+        /** An expression, assertion or local query failed on these values. */
+        EVALUATION,
+        SOURCE,
+        TIME,
+        LIMIT,
+        /** A fault in QDAG or an extension. */
+        INTERNAL
+    }
+
+    private final Category category;
+
+    ErrorCode(Category category) {
+        this.category = category;
+    }
+
+    public Category category() {
+        return category;
+    }
+}

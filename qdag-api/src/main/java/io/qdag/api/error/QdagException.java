@@ -1,0 +1,108 @@
+package io.qdag.api.error;
+
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A refused request or a failed run. Instances are immutable; the {@code with} methods return copies.
+ *
+ * <p>The summary may be shown to any caller. Whatever could hold SQL, an address or a source's own words belongs in
+ * the detail, which only authors and operators see.
+ */
+public final class QdagException extends RuntimeException {
+    private final ErrorCode code;
+    private final String summary;
+    private @Nullable String detail;
+    private @Nullable String hint;
+    private @Nullable String node;
+    private @Nullable SourceSpan span;
+    private boolean transientFault;
+
+    public QdagException(ErrorCode code, String summary) {
+        this(code, summary, null);
+    }
+
+    public QdagException(ErrorCode code, String summary, @Nullable Throwable cause) {
+        super(summary, cause);
+        this.code = code;
+        this.summary = summary;
+    }
+
+    public ErrorCode code() {
+        return code;
+    }
+
+    public String summary() {
+        return summary;
+    }
+
+    public @Nullable String detail() {
+        return detail;
+    }
+
+    public @Nullable String hint() {
+        return hint;
+    }
+
+    /** The path of the node that failed, such as {@code perSkill[3]/previous}. */
+    public @Nullable String node() {
+        return node;
+    }
+
+    public @Nullable SourceSpan span() {
+        return span;
+    }
+
+    /** Whether the same work might succeed if tried again. Only such faults are retried. */
+    public boolean isTransient() {
+        return transientFault;
+    }
+
+    public QdagException withDetail(@Nullable String detail) {
+        return copy(copy -> copy.detail = detail);
+    }
+
+    public QdagException withHint(@Nullable String hint) {
+        return copy(copy -> copy.hint = hint);
+    }
+
+    public QdagException withNode(String node) {
+        return copy(copy -> copy.node = node);
+    }
+
+    /** Adds a place, unless a more exact one is already known. */
+    public QdagException at(SourceSpan span) {
+        return this.span == null ? copy(copy -> copy.span = span) : this;
+    }
+
+    public QdagException withTransient(boolean transientFault) {
+        return copy(copy -> copy.transientFault = transientFault);
+    }
+
+    public Diagnostic toDiagnostic() {
+        return new Diagnostic(
+                Diagnostic.Severity.ERROR,
+                code.name(),
+                span,
+                node,
+                detail == null ? summary : summary + "\n" + detail,
+                hint);
+    }
+
+    @Override
+    public String getMessage() {
+        return toDiagnostic().render();
+    }
+
+    private QdagException copy(Consumer<QdagException> change) {
+        var copy = new QdagException(code, summary, getCause());
+        copy.setStackTrace(getStackTrace());
+        copy.detail = detail;
+        copy.hint = hint;
+        copy.node = node;
+        copy.span = span;
+        copy.transientFault = transientFault;
+        change.accept(copy);
+        return copy;
+    }
+}

@@ -1,0 +1,40 @@
+package io.qdag.api.node;
+
+import io.qdag.api.definition.Setting;
+import io.qdag.api.sql.SqlDialect;
+import io.qdag.api.sql.SqlTemplate;
+
+/**
+ * A node as its author wrote it. What a type compiles or names through it is how the engine learns the node's
+ * dependencies, so a type declares nothing twice. No method throws on a mistake: it is reported and a stand-in returned.
+ */
+public interface NodeSpec {
+    String name();
+
+    /** One of the type's fields, or {@code dependencies}. */
+    Setting get(String field);
+
+    /** Compiles an expression whose {@code .} is the graph's input. */
+    Expression expression(Setting setting, String... extraVariables);
+
+    /** Compiles an expression whose {@code .} is something that the node supplies, such as a row. */
+    Expression rowExpression(Setting setting);
+
+    /** Compiles a SQL template for a source. */
+    SqlTemplate sql(Setting setting, SourceReference source);
+
+    /** Compiles a SQL template that runs in this process, where other nodes are the tables. */
+    SqlTemplate localSql(Setting setting, SqlDialect dialect);
+
+    /** Depends on the node that a setting names. */
+    Dependency dependency(Setting setting);
+
+    /** Allows {@link Step.Follow} to the node that a setting names, without depending on it. */
+    String branch(Setting setting);
+
+    /** Allows {@link Step.Call} of the graph that a setting names. */
+    String callee(Setting setting);
+
+    /** The configured source that a setting names. It must serve this type of node. */
+    SourceReference source(Setting setting);
+}

@@ -1,0 +1,33 @@
+package io.qdag.api.source;
+
+import io.qdag.api.error.QdagException;
+import io.qdag.api.node.Workload;
+import java.util.Set;
+
+/** A configured store or service. It is thread-safe. */
+public interface Source<R extends Request> extends AutoCloseable {
+    /** The types of node that may name this source. */
+    Set<String> nodeTypes();
+
+    Class<R> requestType();
+
+    /**
+     * Sends one request. It gives up when interrupted, and stops the outside work as far as it can.
+     *
+     * @throws QdagException whose summary names the source; marked transient if another try might succeed
+     */
+    Reply send(R request, SourceCall call) throws InterruptedException;
+
+    /** {@link Workload#NATIVE} for a source that works inside this process. */
+    default Workload workload() {
+        return Workload.BLOCKING;
+    }
+
+    /** The cap on calls in flight where the configuration sets none. */
+    default int defaultConcurrency() {
+        return 256;
+    }
+
+    @Override
+    default void close() {}
+}

@@ -1,0 +1,58 @@
+package io.qdag.api.sql;
+
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * How one engine spells what templates and predicates generate. The defaults are standard SQL with literals. Whatever a
+ * method appends must stay one operand or condition, whichever text stands around it.
+ */
+public interface SqlDialect {
+    SqlDialect STANDARD = new SqlDialect() {};
+
+    /** Appends text, a finite number or a boolean. */
+    default void appendValue(SqlBuilder sql, JsonNode value) {
+        if (value.isString()) {
+            appendText(sql, value.stringValue());
+        } else if (value.isNumber()) {
+            appendNumber(sql, value);
+        } else {
+            sql.append(value.booleanValue() ? "TRUE" : "FALSE");
+        }
+    }
+
+    default void appendText(SqlBuilder sql, String text) {
+        sql.append("'").append(text.replace("'", "''")).append("'");
+    }
+
+    default void appendNumber(SqlBuilder sql, JsonNode number) {
+        String digits = number.asString();
+        // After a minus in the template, a second one would start a comment.
+        sql.append(digits.startsWith("-") ? "(" + digits + ")" : digits);
+    }
+
+    /** A name, quoted. */
+    default String identifier(String name) {
+        return '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    /**
+     * A condition that holds for every row or for none.
+     *
+     * @param column SQL for the column that the condition is about, if it is about a plain one
+     */
+    default String constant(boolean holds, @Nullable String column) {
+        return holds ? "(1 = 1)" : "(1 = 0)";
+    }
+
+    /** Appends the case-sensitive condition that a column holds a text, anywhere or at its start. */
+    default void appendContains(SqlBuilder sql, String column, JsonNode text, boolean atStart) {
+        appendValue(sql.append("POSITION("), text);
+        sql.append(" IN ").append(column).append(atStart ? ") = 1" : ") > 0");
+    }
+
+    /** Whether the engine compares a stand-in where a value is null, so that conditions must rule null out. */
+    default boolean comparesNullStandIns() {
+        return false;
+    }
+}

@@ -1,0 +1,45 @@
+package io.qdag.api.sql;
+
+import io.qdag.api.source.Request;
+import io.qdag.api.value.Json;
+import io.qdag.api.value.Page;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * A read-only statement for a {@link SqlSource}.
+ *
+ * @param nodeType the type of the node that asks, which tells a stand-in whose SQL this is
+ * @param page the part of the statement's rows that is wanted; null for all
+ * @param allowPartial whether rows that the source knows to be incomplete will do
+ */
+public record SqlQuery(
+        String nodeType,
+        BoundSql sql,
+        Map<String, String> options,
+        @Nullable Page page,
+        boolean allowPartial) implements Request {
+    public static SqlQuery of(String nodeType, BoundSql sql) {
+        return new SqlQuery(nodeType, sql, Map.of(), null, false);
+    }
+
+    @Override
+    public JsonNode describe() {
+        ObjectNode described = Json.object().put("type", nodeType).put("sql", sql.text());
+        if (!sql.parameters().isEmpty()) {
+            described.putArray("parameters").addAll(sql.parameters());
+        }
+        options.forEach((key, value) -> described.withObjectProperty("options").put(key, value));
+        if (page != null) {
+            described.putObject("page").put("start", page.start()).put("count", page.count());
+        }
+        return allowPartial ? described.put("allowPartial", true) : described;
+    }
+
+    @Override
+    public boolean isRepeatable() {
+        return true;
+    }
+}

@@ -1,0 +1,44 @@
+package io.qdag.api.sql;
+
+import java.util.Locale;
+import java.util.Set;
+
+/** A piece of SQL, from {@code start} up to {@code end} in the text that was read. */
+public record SqlToken(Kind kind, String text, int start, int end) {
+    /** What a token is. */
+    public enum Kind {
+        WORD,
+        /** A name in double quotes or backticks. */
+        QUOTED_NAME,
+        STRING,
+        NUMBER,
+        /** Any other single character. */
+        SYMBOL,
+        COMMENT,
+        /** A quote or block comment that never ends. */
+        UNCLOSED
+    }
+
+    /** Whether this is the given keyword, in any case, or symbol. */
+    public boolean is(String wordOrSymbol) {
+        return (kind == Kind.WORD || kind == Kind.SYMBOL) && text.equalsIgnoreCase(wordOrSymbol);
+    }
+
+    /** Whether this is one of some keywords, given in capitals, or symbols. */
+    public boolean isAny(Set<String> wordsOrSymbols) {
+        return (kind == Kind.WORD || kind == Kind.SYMBOL) && wordsOrSymbols.contains(text.toUpperCase(Locale.ROOT));
+    }
+
+    public boolean isName() {
+        return kind == Kind.WORD || kind == Kind.QUOTED_NAME;
+    }
+
+    /** The name that a word or quoted name stands for. */
+    public String name() {
+        if (kind != Kind.QUOTED_NAME) {
+            return text;
+        }
+        String quote = text.substring(0, 1);
+        return text.substring(1, text.length() - 1).replace(quote + quote, quote);
+    }
+}
