@@ -1,0 +1,605 @@
+package io.qdag.dag;
+
+import io.qdag.dag.Slot.Phase;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run's state, and the rules by which it changes. The invariants:
+ *
+ * <ol>
+ *   <li>One thread, the {@link Driver}'s, owns the state. Other threads only post to the {@link Inbox}.
+ *   <li>A {@link Frame} is an instance of a graph, and a {@link Slot} is a node of it that has been demanded. A slot is
+ *       made once, which is the memoization; a node without one is pruned.
+ *   <li>A node never waits on a thread for another. It counts the slots that it misses, and joins the worklist when the
+ *       count is zero. So the work is O(V + E), and nothing recurses.
+ *   <li>The worklist is emptied after each happening. Between happenings the state is whole, and can be saved.
+ *   <li>Demand is never withdrawn, and a fallback hides only its node's own failure. So a failure that its node cannot
+ *       hide fails the frame at once, and becomes the caller's own.
+ *   <li>An answer counts only while its task is the slot's current one. Any other is stale.
+ *   <li>Every limit has an alarm, and alarms ring before later answers are taken. So a task that gives up because its
+ *       time has passed is stale by then, and the failure is the limit's.
+ * </ol>
+ */
+final class Evaluation<N, V> {
+    private record Failure<N, V>(Slot<N, V> origin, Throwable cause) {}
+
+    /** What a failing slot may still try. */
+    private enum Recovery {
+        RETRY_OR_FALLBACK,
+        FALLBACK,
+        NONE
+    }
+
+    final Run<N, V> run;
+    final Frame<N, V> root;
+    final Alarms<N, V> alarms = new Alarms<>();
+    final Activity<N, V> activity;
+    /** How many slots the run has made in its whole life. */
+    int nodeCount;
+
+    private final Driver<N, V> driver;
+    private final Visitor<N, V> visitor;
+    private final Timeline timeline;
+    private final Queue<Slot<N, V>> worklist = new ArrayDeque<>();
+    private final Queue<Slot<N, V>> inline = new ArrayDeque<>();
+    private @Nullable Mail<V> mail;
+    private @Nullable Failure<N, V> failure;
+    /** The time of the happening in hand, which lags the clock when the owner has been busy. */
+    private long now;
+
+    Evaluation(Run<N, V> run, Driver<N, V> driver) {
+        this.run = run;
+        this.driver = driver;
+        visitor = run.visitor;
+        timeline = run.timeline;
+        activity = new Activity<>(timeline, alarms);
+        root = new Frame<>(run.graph, run.input, null, Frame.SINGLE);
+    }
+
+    // Happenings
+
+    void begin() {
+        if (run.snapshot == null) {
+            activity.open(root);
+        } else {
+            new SnapshotReader<>(this, run.snapshot).read();
+        }
+        demand(root, run.goal.index);
+        if (run.allNodes) {
+            run.graph.nodes().forEach(node -> demand(root, node.index));
+        }
+        drain();
+    }
+
+    void advanceTo(long time) {
+        now = Math.max(now, time);
+    }
+
+    /** Takes the answer of a slot's current task. */
+    void take(Task<N, V> task) {
+        Slot<N, V> slot = task.slot;
+        slot.task = null;
+        if (task.step instanceof Step.MoveToWorker && task.placement() == Placement.INLINE) {
+            launch(slot, new Task<>(driver, slot, Placement.WORKER, limit(slot)));
+        } else if (task.step == null) {
+            fail(slot, Objects.requireNonNull(task.failure), Recovery.RETRY_OR_FALLBACK);
+        } else {
+            if (slot.delivery != null) {
+                mail().markUsed(slot, slot.delivery.id());
+            }
+            slot.delivery = null;
+            slot.handle = null;
+            slot.wakeAt = Timeline.NEVER;
+            activity.setBusy(slot, false);
+            keepNotes(task);
+            apply(slot, task.step);
+        }
+        drain();
+    }
+
+    void deliver(Delivery<V> delivery, long postedAt) {
+        Mail.Recipient<N, V> recipient = Mail.locate(root, delivery.path(), delivery.attempt());
+        if (recipient.possible()) {
+            Instant arrival = timeline.date(Math.min(postedAt, timeline.time(delivery.arrivedAt())));
+            mail().add(new Delivery<>(delivery.path(), delivery.attempt(), delivery.id(), delivery.payload(), arrival));
+            Slot<N, V> slot = recipient.slot();
+            if (slot != null && slot.phase == Phase.WAITING) {
+                worklist.add(slot);
+                drain();
+            }
+        }
+    }
+
+    /** Rings the earliest alarm. */
+    void ring() {
+        advanceTo(alarms.next());
+        switch (alarms.first()) {
+            case Frame<N, V> frame -> expire(frame);
+            case Slot<N, V> slot -> {
+                if (slot.alarm < slot.due) {
+                    slot.wakeAt = Timeline.NEVER;
+                    start(slot);
+                } else {
+                    expire(slot);
+                }
+            }
+        }
+        drain();
+    }
+
+    @Nullable
+    Task<N, V> nextInlineTask() {
+        for (Slot<N, V> slot = inline.poll(); slot != null; slot = inline.poll()) {
+            if (slot.phase == Phase.RUNNING) {
+                return newTask(slot, Placement.INLINE);
+            }
+        }
+        return null;
+    }
+
+    // Demand
+
+    Slot<N, V> demand(Frame<N, V> frame, int index) {
+        Slot<N, V> slot = frame.slots[index];
+        if (slot == null) {
+            slot = frame.add(index);
+            worklist.add(slot);
+            if (++nodeCount > run.evaluator.maximumNodes && failure == null) {
+                failure = new Failure<>(slot, new TooManyNodesException(run.evaluator.maximumNodes));
+            }
+        }
+        return slot;
+    }
+
+    void revisit(Slot<N, V> slot) {
+        worklist.add(slot);
+    }
+
+    private void drain() {
+        for (Slot<N, V> slot = worklist.poll(); slot != null && failure == null; slot = worklist.poll()) {
+            switch (slot.phase) {
+                case NEW -> demandDependencies(slot);
+                case BLOCKED -> start(slot);
+                case WAITING -> resumeIfDelivered(slot);
+                case FOLLOWING -> finishFollowing(slot);
+                case CALLING -> advanceCall(slot);
+                case RUNNING, BACKING_OFF, DONE, ENDED -> {}
+            }
+        }
+        activity.settle(now);
+    }
+
+    private void demandDependencies(Slot<N, V> slot) {
+        slot.phase = Phase.BLOCKED;
+        for (int dependency : slot.node.dependencies) {
+            slot.waitFor(demand(slot.frame, dependency));
+        }
+        if (slot.missing == 0) {
+            start(slot);
+        }
+    }
+
+    // Tasks
+
+    private void start(Slot<N, V> slot) {
+        slot.phase = Phase.RUNNING;
+        activity.setBusy(slot, true);
+        alarms.set(slot, slot.delivery == null ? slot.due : Timeline.NEVER);
+        Placement placement;
+        try {
+            placement = Objects.requireNonNull(visitor.placement(slot.node.data()), "The placement is null.");
+        } catch (Throwable thrown) {
+            fail(slot, thrown, Recovery.FALLBACK);
+            return;
+        }
+        if (placement == Placement.INLINE) {
+            inline.add(slot);
+        } else {
+            launch(slot, newTask(slot, placement));
+        }
+    }
+
+    private Task<N, V> newTask(Slot<N, V> slot, Placement placement) {
+        Optional<Duration> timeout = slot.node.timeout();
+        long time = timeout.isPresent() || run.listener != null ? timeline.read() : now;
+        if (!slot.hasStarted()) {
+            slot.startedAt = time;
+            slot.due = timeout.isPresent() ? time + Timeline.nanos(timeout.get()) : Timeline.NEVER;
+        }
+        // A delivery that came in time is resumed with the time that the node had left then, however long it lay.
+        boolean delivered = slot.delivery != null && slot.due != Timeline.NEVER;
+        alarms.set(slot, delivered ? time + (slot.due - slot.wakeAt) : slot.due);
+        slot.task = new Task<>(driver, slot, placement, limit(slot));
+        emit(slot.handle == null ? Event.Kind.STARTED : Event.Kind.RESUMED, slot, time, null, null);
+        return slot.task;
+    }
+
+    private void launch(Slot<N, V> slot, Task<N, V> task) {
+        slot.task = task;
+        try {
+            task.launch();
+        } catch (Throwable thrown) {
+            fail(slot, thrown, Recovery.FALLBACK);
+        }
+    }
+
+    private long limit(Slot<N, V> slot) {
+        return Math.min(slot.alarm, slot.frame.limit);
+    }
+
+    /** For a call of the visitor that is neither a run nor a resume. */
+    Task<N, V> hookTask(Slot<N, V> slot) {
+        activity.wake(slot.frame);
+        return new Task<>(driver, slot, Placement.INLINE, limit(slot));
+    }
+
+    private void hookFailed(Task<N, V> task, Throwable thrown, Recovery recovery) {
+        if (thrown instanceof InterruptedException) {
+            Thread.currentThread().interrupt();
+        }
+        if (task.shouldStop()) {
+            // The alarm or the cancellation is next, and gives the real cause. Until then the slot stays as it is.
+            activity.setBusy(task.slot, true);
+        } else {
+            fail(task.slot, thrown, recovery);
+        }
+    }
+
+    private void keepNotes(Task<N, V> task) {
+        for (String text : task.notes()) {
+            task.slot.remarks().notes.add(new Outcome.Note(task.path(), text));
+        }
+    }
+
+    // Steps
+
+    private void apply(Slot<N, V> slot, Step<V> step) {
+        switch (step) {
+            case Step.Complete<V> complete -> complete(slot, complete.value());
+            case Step.Suspend<V> suspend -> {
+                Duration wakeAfter = suspend.wakeAfter();
+                sleep(slot, suspend.handle(), wakeAfter == null ? Timeline.NEVER : now + Timeline.nanos(wakeAfter));
+                emit(Event.Kind.SUSPENDED, slot, now, null, null);
+            }
+            case Step.Follow<V> follow -> {
+                int branch = slot.frame.graph.indexOf(follow.node());
+                if (slot.node.branchesTo(branch)) {
+                    emit(Event.Kind.FOLLOWED, slot, now, follow.node(), null);
+                    follow(slot, branch);
+                } else {
+                    misuse(slot, "Node '" + slot.node.name() + "' has no branch to '" + follow.node() + "'.");
+                }
+            }
+            case Step.Call<V> call -> call(slot, call.graph(), false, 1, List.of(call.input()));
+            case Step.CallEach<V> call -> call(slot, call.graph(), true, call.concurrency(), call.inputs());
+            case Step.MoveToWorker<V> unused -> misuse(slot, "Only an inline task can move to a worker.");
+        }
+    }
+
+    private void misuse(Slot<N, V> slot, String message) {
+        fail(slot, new IllegalStateException(message), Recovery.NONE);
+    }
+
+    private void complete(Slot<N, V> slot, V value) {
+        slot.phase = Phase.DONE;
+        slot.value = value;
+        slot.call = null;
+        activity.setBusy(slot, false);
+        alarms.set(slot, Timeline.NEVER);
+        emit(Event.Kind.FINISHED, slot, now, null, null);
+        if (slot.firstWaiter != null) {
+            countDown(slot.firstWaiter);
+        }
+        if (slot.laterWaiters != null) {
+            slot.laterWaiters.forEach(this::countDown);
+        }
+        Frame<N, V> frame = slot.frame;
+        if (--frame.unfinished == 0 && frame.caller != null) {
+            Objects.requireNonNull(frame.caller.call).finish(frame);
+            frame.caller.remarks = Remarks.gather(frame.caller.remarks, frame);
+            activity.close(frame);
+            worklist.add(frame.caller);
+        }
+    }
+
+    private void countDown(Slot<N, V> waiter) {
+        if (--waiter.missing == 0) {
+            worklist.add(waiter);
+        }
+    }
+
+    void sleep(Slot<N, V> slot, V handle, long wakeAt) {
+        slot.phase = Phase.WAITING;
+        slot.handle = handle;
+        slot.wakeAt = wakeAt;
+        alarms.set(slot, Math.min(wakeAt, slot.due));
+        worklist.add(slot);
+    }
+
+    private void resumeIfDelivered(Slot<N, V> slot) {
+        Delivery<V> delivery = mail == null ? null : mail.next(slot);
+        long arrival = delivery == null ? Timeline.NEVER : timeline.time(delivery.arrivedAt());
+        if (arrival < slot.due) {
+            slot.delivery = delivery;
+            slot.wakeAt = Math.max(arrival, slot.startedAt);
+            start(slot);
+        }
+    }
+
+    void follow(Slot<N, V> slot, int index) {
+        slot.phase = Phase.FOLLOWING;
+        slot.due = Timeline.NEVER;
+        alarms.set(slot, Timeline.NEVER);
+        slot.followed = demand(slot.frame, index);
+        slot.waitFor(slot.followed);
+        if (slot.missing == 0) {
+            worklist.add(slot);
+        }
+    }
+
+    private void finishFollowing(Slot<N, V> slot) {
+        // A caller that has turned to its fallback may still be on the worklist on behalf of an item.
+        if (slot.missing > 0) {
+            return;
+        }
+        Task<N, V> task = hookTask(slot);
+        V value;
+        try {
+            value = finish(task, slot.frame.value(Objects.requireNonNull(slot.followed).node.index));
+        } catch (Throwable thrown) {
+            hookFailed(task, thrown, Recovery.NONE);
+            return;
+        }
+        keepNotes(task);
+        complete(slot, value);
+    }
+
+    private V finish(Task<N, V> task, V value) throws Exception {
+        Objects.requireNonNull(value, "A node's value may not be null.");
+        return Objects.requireNonNull(visitor.finish(task, value), "A node's value may not be null.");
+    }
+
+    // Calls
+
+    private void call(Slot<N, V> slot, String name, boolean each, int concurrency, List<V> inputs) {
+        alarms.set(slot, slot.due);
+        Task<N, V> task = hookTask(slot);
+        try {
+            slot.call = new Call<>(name, visitor.callee(task, name), each, concurrency, inputs);
+        } catch (Throwable thrown) {
+            hookFailed(task, thrown, Recovery.RETRY_OR_FALLBACK);
+            return;
+        }
+        keepNotes(task);
+        slot.phase = Phase.CALLING;
+        emit(Event.Kind.CALLED, slot, now, name, null);
+        worklist.add(slot);
+    }
+
+    /** Opens as many items as there is room for, or finishes the call if none is left. */
+    private void advanceCall(Slot<N, V> slot) {
+        Call<N, V> call = Objects.requireNonNull(slot.call);
+        if (call.queued.isEmpty() && !call.open.isEmpty()) {
+            return;
+        }
+        Task<N, V> task = hookTask(slot);
+        V value = null;
+        try {
+            while (!call.queued.isEmpty() && call.open.size() < call.concurrency && failure == null) {
+                V input = visitor.calleeInput(task, call.name, call.queued.element());
+                Objects.requireNonNull(input, "A callee's input may not be null.");
+                call.queued.remove();
+                Frame<N, V> frame = call.open(slot, call.results.size(), input);
+                call.results.add(null);
+                activity.open(frame);
+                demand(frame, call.graph.target().index);
+            }
+            if (call.open.isEmpty()) {
+                List<V> results = call.allResults();
+                value = finish(task, call.each ? visitor.gather(task, results) : results.getFirst());
+            }
+        } catch (Throwable thrown) {
+            hookFailed(task, thrown, Recovery.RETRY_OR_FALLBACK);
+            return;
+        }
+        keepNotes(task);
+        if (value != null) {
+            complete(slot, value);
+        }
+    }
+
+    // Failure
+
+    private void expire(Slot<N, V> slot) {
+        List<Slot<N, V>> within = slot.call == null ? new ArrayList<>() : Frame.slotsWithin(slot.call.open.values());
+        within.addFirst(slot);
+        Duration limit = slot.node.timeout().orElseThrow();
+        fail(slot, timedOut(TimedOutException.Kind.NODE_TIMEOUT, limit, unfinished(within)), Recovery.FALLBACK);
+    }
+
+    private void expire(Frame<N, V> frame) {
+        List<Slot<N, V>> unfinished = unfinished(frame.slotsWithin());
+        TimedOutException cause = frame.alarm == frame.deadline
+                ? timedOut(
+                        TimedOutException.Kind.DEADLINE, frame.graph.deadline().orElseThrow(), unfinished)
+                : timedOut(
+                        TimedOutException.Kind.GRAPH_TIMEOUT,
+                        frame.graph.timeout().orElseThrow(),
+                        unfinished);
+        fail(frame.caller, new Failure<>(unfinished.getFirst(), cause), Recovery.RETRY_OR_FALLBACK);
+    }
+
+    private List<Slot<N, V>> unfinished(List<Slot<N, V>> slots) {
+        Set<Phase> waiters = EnumSet.of(Phase.NEW, Phase.BLOCKED, Phase.FOLLOWING, Phase.CALLING);
+        return slots.stream()
+                .filter(slot -> !slot.isOver())
+                .sorted(Comparator.comparing(slot -> waiters.contains(slot.phase)))
+                .toList();
+    }
+
+    private TimedOutException timedOut(TimedOutException.Kind kind, Duration limit, List<Slot<N, V>> unfinished) {
+        List<String> paths = unfinished.stream()
+                .limit(TimedOutException.MOST_NAMED)
+                .map(Slot::path)
+                .toList();
+        return new TimedOutException(kind, limit, paths, unfinished.size());
+    }
+
+    private void fail(Slot<N, V> slot, Throwable cause, Recovery recovery) {
+        fail(slot, new Failure<>(slot, cause), recovery);
+    }
+
+    /** Fails a slot, then each of its callers in turn, until one recovers or the run has failed. */
+    private void fail(@Nullable Slot<N, V> first, Failure<N, V> fault, Recovery firstRecovery) {
+        Recovery recovery = firstRecovery;
+        for (Slot<N, V> slot = first; slot != null; slot = slot.frame.caller) {
+            if (slot.call != null) {
+                cancel(slot.call.open.values());
+            }
+            stop(slot);
+            if ((recovery == Recovery.RETRY_OR_FALLBACK && retry(slot, fault.cause()))
+                    || (recovery != Recovery.NONE && fallBack(slot, fault))) {
+                return;
+            }
+            emit(Event.Kind.FAILED, slot, now, null, fault.cause());
+            recovery = Recovery.RETRY_OR_FALLBACK;
+        }
+        failure = fault;
+    }
+
+    private boolean retry(Slot<N, V> slot, Throwable cause) {
+        Retry policy = slot.node.retry();
+        long retryAt = Timeline.after(now, policy.nanosAfter(slot.attempt));
+        // A backoff that outlasts the node's timeout would only replace the real cause.
+        if (slot.attempt >= policy.attempts() || retryAt >= slot.due || !visitor.isTransient(cause)) {
+            return false;
+        }
+        emit(Event.Kind.RETRIED, slot, now, null, cause);
+        slot.attempt++;
+        backOff(slot, retryAt);
+        return true;
+    }
+
+    void backOff(Slot<N, V> slot, long retryAt) {
+        slot.phase = Phase.BACKING_OFF;
+        slot.wakeAt = retryAt;
+        alarms.set(slot, Math.min(retryAt, slot.due));
+        activity.setBusy(slot, retryAt - now <= run.evaluator.longestActiveBackoff);
+    }
+
+    private boolean fallBack(Slot<N, V> slot, Failure<N, V> fault) {
+        if (slot.node.fallback < 0 || !visitor.mayFallBack(fault.cause())) {
+            return false;
+        }
+        slot.remarks()
+                .fallbacks
+                .add(new Outcome.Fallback(slot.path(), fault.origin().path(), fault.cause()));
+        String name = slot.frame.graph.nodes().get(slot.node.fallback).name();
+        emit(Event.Kind.FELL_BACK, slot, now, name, fault.cause());
+        follow(slot, slot.node.fallback);
+        return true;
+    }
+
+    /** Throws away a slot's current attempt. Its callees have been cancelled already. */
+    private void stop(Slot<N, V> slot) {
+        if (slot.task != null) {
+            slot.task.stop(true);
+        }
+        if (slot.handle != null) {
+            new Task<>(driver, slot, Placement.INLINE, Timeline.NEVER).abandon(slot.handle);
+        }
+        slot.phase = Phase.ENDED;
+        slot.task = null;
+        slot.handle = null;
+        slot.delivery = null;
+        slot.call = null;
+        slot.remarks = null;
+        activity.setBusy(slot, false);
+        alarms.set(slot, Timeline.NEVER);
+    }
+
+    private void cancel(Collection<Frame<N, V>> frames) {
+        for (Slot<N, V> slot : Frame.slotsWithin(frames)) {
+            if (!slot.frame.closed) {
+                activity.close(slot.frame);
+            }
+            if (!slot.isOver()) {
+                stop(slot);
+                if (slot.hasStarted()) {
+                    emit(Event.Kind.CANCELLED, slot, now, null, null);
+                }
+            }
+        }
+    }
+
+    // The end
+
+    boolean isOver() {
+        return failure != null || root.unfinished == 0;
+    }
+
+    void cancelAll() {
+        if (root.unfinished > 0) {
+            advanceTo(timeline.read());
+            cancel(List.of(root));
+        }
+    }
+
+    /** Stops the tasks but leaves outside jobs alone, since another stretch of the run may go on with them. */
+    void halt() {
+        for (Slot<N, V> slot : root.slotsWithin()) {
+            if (slot.task != null) {
+                slot.task.stop(false);
+            }
+        }
+    }
+
+    Outcome<V> outcome() {
+        if (failure != null) {
+            return new Outcome.Failed<>(
+                    failure.origin().path(), failure.origin().node.data(), failure.cause());
+        }
+        Map<String, V> values = Map.of();
+        if (run.allNodes) {
+            values = new LinkedHashMap<>();
+            for (Graph.Node<N, ?> node : run.graph.nodes()) {
+                values.put(node.name(), root.value(node.index));
+            }
+            values = Collections.unmodifiableMap(values);
+        }
+        V value = root.value(run.goal.index);
+        Remarks remarks = Remarks.gather(null, root);
+        return remarks == null
+                ? new Outcome.Finished<>(value, values, List.of(), List.of())
+                : new Outcome.Finished<>(value, values, remarks.sortedFallbacks(), remarks.sortedNotes());
+    }
+
+    Mail<V> mail() {
+        if (mail == null) {
+            mail = new Mail<>();
+        }
+        return mail;
+    }
+
+    private void emit(Event.Kind kind, Slot<N, V> slot, long time, @Nullable String other, @Nullable Throwable cause) {
+        if (run.listener != null) {
+            long elapsed = slot.hasStarted() ? Math.max(0, time - slot.startedAt) : 0;
+            run.listener.accept(new Event<>(kind, slot, timeline.date(time), elapsed, other, cause));
+        }
+    }
+}

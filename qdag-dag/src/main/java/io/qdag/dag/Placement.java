@@ -1,0 +1,11 @@
+package io.qdag.dag;
+
+/** The thread that a task runs on. */
+public enum Placement {
+    /** The thread that drives the run, which attends to nothing else meanwhile: for brief work that never blocks. */
+    INLINE,
+    /** A virtual thread of its own: for work that waits. */
+    VIRTUAL,
+    /** The evaluator's bounded pool of platform threads, with 64 MB stacks: for long computation and native calls. */
+    WORKER
+}

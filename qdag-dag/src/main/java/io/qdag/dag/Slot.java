@@ -1,0 +1,116 @@
+package io.qdag.dag;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One demanded node of one frame. Only the owner changes it; tasks read its path and, once it is done, its value. */
+final class Slot<N, V> extends Alarms.Holder<N, V> {
+    enum Phase {
+        /** Demanded, and its dependencies are not yet. */
+        NEW,
+        /** Counting down its dependencies. */
+        BLOCKED,
+        /** Its task is queued or at work. It is resuming if it has a handle. */
+        RUNNING,
+        WAITING,
+        BACKING_OFF,
+        /** Waiting for a branch or a fallback. */
+        FOLLOWING,
+        CALLING,
+        DONE,
+        /** Failed or cancelled. */
+        ENDED
+    }
+
+    final Frame<N, V> frame;
+    final Graph.Node<N, ?> node;
+
+    Phase phase = Phase.NEW;
+    int attempt = 1;
+    /** How many of the slots that it waits for are not done. */
+    int missing;
+    /** Whether it keeps its frame awake. */
+    boolean busy;
+
+    long startedAt = Timeline.NEVER;
+    /** When its own timeout passes. */
+    long due = Timeline.NEVER;
+    /** When its sleep or backoff ends; or, while it resumes with a delivery, when that came. */
+    long wakeAt = Timeline.NEVER;
+
+    @Nullable
+    V value;
+
+    @Nullable
+    Task<N, V> task;
+
+    @Nullable
+    V handle;
+    /** The delivery that it is resuming with. */
+    @Nullable
+    Delivery<V> delivery;
+
+    @Nullable
+    Slot<N, V> followed;
+
+    @Nullable
+    Call<N, V> call;
+
+    @Nullable
+    Remarks remarks;
+
+    // Most nodes have one waiter, which then costs no list.
+    @Nullable
+    Slot<N, V> firstWaiter;
+
+    @Nullable
+    List<Slot<N, V>> laterWaiters;
+
+    private @Nullable String path;
+
+    Slot(Frame<N, V> frame, Graph.Node<N, ?> node) {
+        this.frame = frame;
+        this.node = node;
+    }
+
+    /** Threads may race to build it, and get equal strings. */
+    String path() {
+        String known = path;
+        if (known == null) {
+            known = frame.caller == null ? node.name() : frame.prefix() + node.name();
+            path = known;
+        }
+        return known;
+    }
+
+    void waitFor(Slot<N, V> other) {
+        if (other.phase == Phase.DONE) {
+            return;
+        }
+        missing++;
+        if (other.firstWaiter == null) {
+            other.firstWaiter = this;
+            return;
+        }
+        if (other.laterWaiters == null) {
+            other.laterWaiters = new ArrayList<>();
+        }
+        other.laterWaiters.add(this);
+    }
+
+    boolean hasStarted() {
+        return startedAt != Timeline.NEVER;
+    }
+
+    boolean isOver() {
+        return phase == Phase.DONE || phase == Phase.ENDED;
+    }
+
+    Remarks remarks() {
+        if (remarks == null) {
+            remarks = new Remarks();
+        }
+        return remarks;
+    }
+}
