@@ -15,4 +15,12 @@
   <properties>
     <maven.compiler.release>21</maven.compiler.release>
   </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
 </project>

@@ -51,7 +51,7 @@ final class Driver<N, V> {
     private @Nullable Outcome<V> loop() {
         catchUp();
         while (!isOver()) {
-            if (pausing || (!waitsThroughSleep && !evaluation.root.awake)) {
+            if (pausing || (!waitsThroughSleep && isAsleep())) {
                 if (inbox.closeIfEmpty()) {
                     return suspend();
                 }
@@ -70,6 +70,10 @@ final class Driver<N, V> {
             catchUp();
         }
         return null;
+    }
+
+    private boolean isAsleep() {
+        return !evaluation.root.awake && evaluation.alarms.next() > timeline.read();
     }
 
     private boolean isOver() {

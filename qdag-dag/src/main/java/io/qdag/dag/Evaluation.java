@@ -1,21 +1,18 @@
 package io.qdag.dag;
 
+import io.qdag.dag.Failures.Recovery;
 import io.qdag.dag.Slot.Phase;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
-import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
-import java.util.Set;
+import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,22 +26,13 @@ import org.jspecify.annotations.Nullable;
  *       count is zero. So the work is O(V + E), and nothing recurses.
  *   <li>The worklist is emptied after each happening. Between happenings the state is whole, and can be saved.
  *   <li>Demand is never withdrawn, and a fallback hides only its node's own failure. So a failure that its node cannot
- *       hide fails the frame at once, and becomes the caller's own.
+ *       hide fails the frame at once, and becomes the caller's own: see {@link Failures}.
  *   <li>An answer counts only while its task is the slot's current one. Any other is stale.
  *   <li>Every limit has an alarm, and alarms ring before later answers are taken. So a task that gives up because its
  *       time has passed is stale by then, and the failure is the limit's.
  * </ol>
  */
 final class Evaluation<N, V> {
-    private record Failure<N, V>(Slot<N, V> origin, Throwable cause) {}
-
-    /** What a failing slot may still try. */
-    private enum Recovery {
-        RETRY_OR_FALLBACK,
-        FALLBACK,
-        NONE
-    }
-
     final Run<N, V> run;
     final Frame<N, V> root;
     final Alarms<N, V> alarms = new Alarms<>();
@@ -52,15 +40,17 @@ final class Evaluation<N, V> {
     /** How many slots the run has made in its whole life. */
     int nodeCount;
 
+    private final Failures<N, V> failures;
     private final Driver<N, V> driver;
     private final Visitor<N, V> visitor;
     private final Timeline timeline;
     private final Queue<Slot<N, V>> worklist = new ArrayDeque<>();
     private final Queue<Slot<N, V>> inline = new ArrayDeque<>();
     private @Nullable Mail<V> mail;
-    private @Nullable Failure<N, V> failure;
     /** The time of the happening in hand, which lags the clock when the owner has been busy. */
-    private long now;
+    long now;
+    /** That lag, once a hook has needed it. */
+    private long lateness = Timeline.NEVER;
 
     Evaluation(Run<N, V> run, Driver<N, V> driver) {
         this.run = run;
@@ -68,6 +58,7 @@ final class Evaluation<N, V> {
         visitor = run.visitor;
         timeline = run.timeline;
         activity = new Activity<>(timeline, alarms);
+        failures = new Failures<>(this, run, alarms, activity);
         root = new Frame<>(run.graph, run.input, null, Frame.SINGLE);
     }
 
@@ -97,14 +88,13 @@ final class Evaluation<N, V> {
         if (task.step instanceof Step.MoveToWorker && task.placement() == Placement.INLINE) {
             launch(slot, new Task<>(driver, slot, Placement.WORKER, limit(slot)));
         } else if (task.step == null) {
-            fail(slot, Objects.requireNonNull(task.failure), Recovery.RETRY_OR_FALLBACK);
+            failures.fail(slot, Objects.requireNonNull(task.failure), Recovery.RETRY_OR_FALLBACK);
         } else {
             if (slot.delivery != null) {
                 mail().markUsed(slot, slot.delivery.id());
             }
             slot.delivery = null;
             slot.handle = null;
-            slot.wakeAt = Timeline.NEVER;
             activity.setBusy(slot, false);
             keepNotes(task);
             apply(slot, task.step);
@@ -129,13 +119,12 @@ final class Evaluation<N, V> {
     void ring() {
         advanceTo(alarms.next());
         switch (alarms.first()) {
-            case Frame<N, V> frame -> expire(frame);
+            case Frame<N, V> frame -> failures.expire(frame);
             case Slot<N, V> slot -> {
                 if (slot.alarm < slot.due) {
-                    slot.wakeAt = Timeline.NEVER;
                     start(slot);
                 } else {
-                    expire(slot);
+                    failures.expire(slot);
                 }
             }
         }
@@ -159,8 +148,8 @@ final class Evaluation<N, V> {
         if (slot == null) {
             slot = frame.add(index);
             worklist.add(slot);
-            if (++nodeCount > run.evaluator.maximumNodes && failure == null) {
-                failure = new Failure<>(slot, new TooManyNodesException(run.evaluator.maximumNodes));
+            if (++nodeCount > run.evaluator.maximumNodes) {
+                failures.failRun(slot, new TooManyNodesException(run.evaluator.maximumNodes));
             }
         }
         return slot;
@@ -171,7 +160,7 @@ final class Evaluation<N, V> {
     }
 
     private void drain() {
-        for (Slot<N, V> slot = worklist.poll(); slot != null && failure == null; slot = worklist.poll()) {
+        for (Slot<N, V> slot = worklist.poll(); slot != null && !failures.hasRunFailed(); slot = worklist.poll()) {
             switch (slot.phase) {
                 case NEW -> demandDependencies(slot);
                 case BLOCKED -> start(slot);
@@ -182,6 +171,7 @@ final class Evaluation<N, V> {
             }
         }
         activity.settle(now);
+        lateness = Timeline.NEVER;
     }
 
     private void demandDependencies(Slot<N, V> slot) {
@@ -204,7 +194,7 @@ final class Evaluation<N, V> {
         try {
             placement = Objects.requireNonNull(visitor.placement(slot.node.data()), "The placement is null.");
         } catch (Throwable thrown) {
-            fail(slot, thrown, Recovery.FALLBACK);
+            failures.fail(slot, thrown, Recovery.FALLBACK);
             return;
         }
         if (placement == Placement.INLINE) {
@@ -222,8 +212,7 @@ final class Evaluation<N, V> {
             slot.due = timeout.isPresent() ? time + Timeline.nanos(timeout.get()) : Timeline.NEVER;
         }
         // A delivery that came in time is resumed with the time that the node had left then, however long it lay.
-        boolean delivered = slot.delivery != null && slot.due != Timeline.NEVER;
-        alarms.set(slot, delivered ? time + (slot.due - slot.wakeAt) : slot.due);
+        alarms.set(slot, slot.delivery == null ? slot.due : Timeline.after(slot.due, time - slot.resumableAt));
         slot.task = new Task<>(driver, slot, placement, limit(slot));
         emit(slot.handle == null ? Event.Kind.STARTED : Event.Kind.RESUMED, slot, time, null, null);
         return slot.task;
@@ -234,7 +223,7 @@ final class Evaluation<N, V> {
         try {
             task.launch();
         } catch (Throwable thrown) {
-            fail(slot, thrown, Recovery.FALLBACK);
+            failures.fail(slot, thrown, Recovery.FALLBACK);
         }
     }
 
@@ -242,10 +231,25 @@ final class Evaluation<N, V> {
         return Math.min(slot.alarm, slot.frame.limit);
     }
 
-    /** For a call of the visitor that is neither a run nor a resume. */
+    /** For a call of the visitor that is neither a run nor a resume. It is not charged for the owner's lateness. */
     Task<N, V> hookTask(Slot<N, V> slot) {
         activity.wake(slot.frame);
-        return new Task<>(driver, slot, Placement.INLINE, limit(slot));
+        if (lateness == Timeline.NEVER) {
+            lateness = timeline.read() - now;
+        }
+        return new Task<>(driver, slot, Placement.INLINE, Timeline.after(limit(slot), lateness));
+    }
+
+    /** No alarm rings while the worklist is emptied, so a long row of slow hooks has to stop itself. */
+    private V checked(Task<N, V> task, V fromHook) {
+        if (task.shouldStop()) {
+            throw new CancellationException();
+        }
+        return Objects.requireNonNull(fromHook, "The visitor gave null for a value.");
+    }
+
+    void abandon(Slot<N, V> slot, V handle) {
+        new Task<>(driver, slot, Placement.INLINE, Timeline.NEVER).abandon(handle);
     }
 
     private void hookFailed(Task<N, V> task, Throwable thrown, Recovery recovery) {
@@ -256,7 +260,7 @@ final class Evaluation<N, V> {
             // The alarm or the cancellation is next, and gives the real cause. Until then the slot stays as it is.
             activity.setBusy(task.slot, true);
         } else {
-            fail(task.slot, thrown, recovery);
+            failures.fail(task.slot, thrown, recovery);
         }
     }
 
@@ -273,6 +277,7 @@ final class Evaluation<N, V> {
             case Step.Complete<V> complete -> complete(slot, complete.value());
             case Step.Suspend<V> suspend -> {
                 Duration wakeAfter = suspend.wakeAfter();
+                slot.resumableAt = now;
                 sleep(slot, suspend.handle(), wakeAfter == null ? Timeline.NEVER : now + Timeline.nanos(wakeAfter));
                 emit(Event.Kind.SUSPENDED, slot, now, null, null);
             }
@@ -292,7 +297,7 @@ final class Evaluation<N, V> {
     }
 
     private void misuse(Slot<N, V> slot, String message) {
-        fail(slot, new IllegalStateException(message), Recovery.NONE);
+        failures.fail(slot, new IllegalStateException(message), Recovery.NONE);
     }
 
     private void complete(Slot<N, V> slot, V value) {
@@ -336,9 +341,16 @@ final class Evaluation<N, V> {
         long arrival = delivery == null ? Timeline.NEVER : timeline.time(delivery.arrivedAt());
         if (arrival < slot.due) {
             slot.delivery = delivery;
-            slot.wakeAt = Math.max(arrival, slot.startedAt);
+            slot.resumableAt = Math.max(arrival, slot.resumableAt);
             start(slot);
         }
+    }
+
+    void backOff(Slot<N, V> slot, long retryAt) {
+        slot.phase = Phase.BACKING_OFF;
+        slot.wakeAt = retryAt;
+        alarms.set(slot, Math.min(retryAt, slot.due));
+        activity.setBusy(slot, slot.node.retry().nanosAfter(slot.attempt - 1) <= run.evaluator.longestActiveBackoff);
     }
 
     void follow(Slot<N, V> slot, int index) {
@@ -360,18 +372,14 @@ final class Evaluation<N, V> {
         Task<N, V> task = hookTask(slot);
         V value;
         try {
-            value = finish(task, slot.frame.value(Objects.requireNonNull(slot.followed).node.index));
+            V followed = slot.frame.value(Objects.requireNonNull(slot.followed).node.index);
+            value = checked(task, visitor.finish(task, followed));
         } catch (Throwable thrown) {
             hookFailed(task, thrown, Recovery.NONE);
             return;
         }
         keepNotes(task);
         complete(slot, value);
-    }
-
-    private V finish(Task<N, V> task, V value) throws Exception {
-        Objects.requireNonNull(value, "A node's value may not be null.");
-        return Objects.requireNonNull(visitor.finish(task, value), "A node's value may not be null.");
     }
 
     // Calls
@@ -400,9 +408,8 @@ final class Evaluation<N, V> {
         Task<N, V> task = hookTask(slot);
         V value = null;
         try {
-            while (!call.queued.isEmpty() && call.open.size() < call.concurrency && failure == null) {
-                V input = visitor.calleeInput(task, call.name, call.queued.element());
-                Objects.requireNonNull(input, "A callee's input may not be null.");
+            while (!call.queued.isEmpty() && call.open.size() < call.concurrency && !failures.hasRunFailed()) {
+                V input = checked(task, visitor.calleeInput(task, call.name, call.queued.element()));
                 call.queued.remove();
                 Frame<N, V> frame = call.open(slot, call.results.size(), input);
                 call.results.add(null);
@@ -411,7 +418,8 @@ final class Evaluation<N, V> {
             }
             if (call.open.isEmpty()) {
                 List<V> results = call.allResults();
-                value = finish(task, call.each ? visitor.gather(task, results) : results.getFirst());
+                V called = call.each ? checked(task, visitor.gather(task, results)) : results.getFirst();
+                value = checked(task, visitor.finish(task, called));
             }
         } catch (Throwable thrown) {
             hookFailed(task, thrown, Recovery.RETRY_OR_FALLBACK);
@@ -423,140 +431,16 @@ final class Evaluation<N, V> {
         }
     }
 
-    // Failure
-
-    private void expire(Slot<N, V> slot) {
-        List<Slot<N, V>> within = slot.call == null ? new ArrayList<>() : Frame.slotsWithin(slot.call.open.values());
-        within.addFirst(slot);
-        Duration limit = slot.node.timeout().orElseThrow();
-        fail(slot, timedOut(TimedOutException.Kind.NODE_TIMEOUT, limit, unfinished(within)), Recovery.FALLBACK);
-    }
-
-    private void expire(Frame<N, V> frame) {
-        List<Slot<N, V>> unfinished = unfinished(frame.slotsWithin());
-        TimedOutException cause = frame.alarm == frame.deadline
-                ? timedOut(
-                        TimedOutException.Kind.DEADLINE, frame.graph.deadline().orElseThrow(), unfinished)
-                : timedOut(
-                        TimedOutException.Kind.GRAPH_TIMEOUT,
-                        frame.graph.timeout().orElseThrow(),
-                        unfinished);
-        fail(frame.caller, new Failure<>(unfinished.getFirst(), cause), Recovery.RETRY_OR_FALLBACK);
-    }
-
-    private List<Slot<N, V>> unfinished(List<Slot<N, V>> slots) {
-        Set<Phase> waiters = EnumSet.of(Phase.NEW, Phase.BLOCKED, Phase.FOLLOWING, Phase.CALLING);
-        return slots.stream()
-                .filter(slot -> !slot.isOver())
-                .sorted(Comparator.comparing(slot -> waiters.contains(slot.phase)))
-                .toList();
-    }
-
-    private TimedOutException timedOut(TimedOutException.Kind kind, Duration limit, List<Slot<N, V>> unfinished) {
-        List<String> paths = unfinished.stream()
-                .limit(TimedOutException.MOST_NAMED)
-                .map(Slot::path)
-                .toList();
-        return new TimedOutException(kind, limit, paths, unfinished.size());
-    }
-
-    private void fail(Slot<N, V> slot, Throwable cause, Recovery recovery) {
-        fail(slot, new Failure<>(slot, cause), recovery);
-    }
-
-    /** Fails a slot, then each of its callers in turn, until one recovers or the run has failed. */
-    private void fail(@Nullable Slot<N, V> first, Failure<N, V> fault, Recovery firstRecovery) {
-        Recovery recovery = firstRecovery;
-        for (Slot<N, V> slot = first; slot != null; slot = slot.frame.caller) {
-            if (slot.call != null) {
-                cancel(slot.call.open.values());
-            }
-            stop(slot);
-            if ((recovery == Recovery.RETRY_OR_FALLBACK && retry(slot, fault.cause()))
-                    || (recovery != Recovery.NONE && fallBack(slot, fault))) {
-                return;
-            }
-            emit(Event.Kind.FAILED, slot, now, null, fault.cause());
-            recovery = Recovery.RETRY_OR_FALLBACK;
-        }
-        failure = fault;
-    }
-
-    private boolean retry(Slot<N, V> slot, Throwable cause) {
-        Retry policy = slot.node.retry();
-        long retryAt = Timeline.after(now, policy.nanosAfter(slot.attempt));
-        // A backoff that outlasts the node's timeout would only replace the real cause.
-        if (slot.attempt >= policy.attempts() || retryAt >= slot.due || !visitor.isTransient(cause)) {
-            return false;
-        }
-        emit(Event.Kind.RETRIED, slot, now, null, cause);
-        slot.attempt++;
-        backOff(slot, retryAt);
-        return true;
-    }
-
-    void backOff(Slot<N, V> slot, long retryAt) {
-        slot.phase = Phase.BACKING_OFF;
-        slot.wakeAt = retryAt;
-        alarms.set(slot, Math.min(retryAt, slot.due));
-        activity.setBusy(slot, retryAt - now <= run.evaluator.longestActiveBackoff);
-    }
-
-    private boolean fallBack(Slot<N, V> slot, Failure<N, V> fault) {
-        if (slot.node.fallback < 0 || !visitor.mayFallBack(fault.cause())) {
-            return false;
-        }
-        slot.remarks()
-                .fallbacks
-                .add(new Outcome.Fallback(slot.path(), fault.origin().path(), fault.cause()));
-        String name = slot.frame.graph.nodes().get(slot.node.fallback).name();
-        emit(Event.Kind.FELL_BACK, slot, now, name, fault.cause());
-        follow(slot, slot.node.fallback);
-        return true;
-    }
-
-    /** Throws away a slot's current attempt. Its callees have been cancelled already. */
-    private void stop(Slot<N, V> slot) {
-        if (slot.task != null) {
-            slot.task.stop(true);
-        }
-        if (slot.handle != null) {
-            new Task<>(driver, slot, Placement.INLINE, Timeline.NEVER).abandon(slot.handle);
-        }
-        slot.phase = Phase.ENDED;
-        slot.task = null;
-        slot.handle = null;
-        slot.delivery = null;
-        slot.call = null;
-        slot.remarks = null;
-        activity.setBusy(slot, false);
-        alarms.set(slot, Timeline.NEVER);
-    }
-
-    private void cancel(Collection<Frame<N, V>> frames) {
-        for (Slot<N, V> slot : Frame.slotsWithin(frames)) {
-            if (!slot.frame.closed) {
-                activity.close(slot.frame);
-            }
-            if (!slot.isOver()) {
-                stop(slot);
-                if (slot.hasStarted()) {
-                    emit(Event.Kind.CANCELLED, slot, now, null, null);
-                }
-            }
-        }
-    }
-
     // The end
 
     boolean isOver() {
-        return failure != null || root.unfinished == 0;
+        return failures.hasRunFailed() || root.unfinished == 0;
     }
 
     void cancelAll() {
         if (root.unfinished > 0) {
             advanceTo(timeline.read());
-            cancel(List.of(root));
+            failures.cancel(List.of(root));
         }
     }
 
@@ -570,9 +454,8 @@ final class Evaluation<N, V> {
     }
 
     Outcome<V> outcome() {
-        if (failure != null) {
-            return new Outcome.Failed<>(
-                    failure.origin().path(), failure.origin().node.data(), failure.cause());
+        if (failures.hasRunFailed()) {
+            return failures.outcome();
         }
         Map<String, V> values = Map.of();
         if (run.allNodes) {
@@ -596,7 +479,7 @@ final class Evaluation<N, V> {
         return mail;
     }
 
-    private void emit(Event.Kind kind, Slot<N, V> slot, long time, @Nullable String other, @Nullable Throwable cause) {
+    void emit(Event.Kind kind, Slot<N, V> slot, long time, @Nullable String other, @Nullable Throwable cause) {
         if (run.listener != null) {
             long elapsed = slot.hasStarted() ? Math.max(0, time - slot.startedAt) : 0;
             run.listener.accept(new Event<>(kind, slot, timeline.date(time), elapsed, other, cause));

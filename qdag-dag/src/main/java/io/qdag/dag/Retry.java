@@ -20,7 +20,7 @@ public record Retry(int attempts, Duration backoff, boolean doubling) {
 
     long nanosAfter(int attempt) {
         long nanos = Timeline.nanos(backoff);
-        int doublings = doubling && nanos > 0 ? attempt - 1 : 0;
+        int doublings = doubling && nanos > 0 ? Math.max(0, attempt - 1) : 0;
         return doublings < Long.numberOfLeadingZeros(nanos) ? nanos << doublings : Timeline.NEVER;
     }
 }

@@ -36,8 +36,10 @@ final class Slot<N, V> extends Alarms.Holder<N, V> {
     long startedAt = Timeline.NEVER;
     /** When its own timeout passes. */
     long due = Timeline.NEVER;
-    /** When its sleep or backoff ends; or, while it resumes with a delivery, when that came. */
+    /** When its sleep or backoff ends. */
     long wakeAt = Timeline.NEVER;
+    /** The earliest that it could have been resumed: when it fell asleep, then when its delivery came. */
+    long resumableAt;
 
     @Nullable
     V value;

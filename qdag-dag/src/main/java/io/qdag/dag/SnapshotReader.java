@@ -94,6 +94,7 @@ final class SnapshotReader<N, V> {
             case Snapshot.Retrying<V> retrying -> evaluation.backOff(slot, timeline.time(retrying.retryAt()));
             case Snapshot.Waiting<V> waiting -> {
                 require(slot.hasStarted(), slot.path(), "sleeps, yet never started");
+                slot.resumableAt = slot.startedAt;
                 waiting.usedDeliveries().forEach(id -> evaluation.mail().markUsed(slot, id));
                 evaluation.sleep(slot, waiting.handle(), timeline.time(waiting.wakeAt()));
             }

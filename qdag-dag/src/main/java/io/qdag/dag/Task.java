@@ -53,6 +53,11 @@ public final class Task<N, V> {
         return slot.node.data();
     }
 
+    /** The node in its graph, with its edges and their data. */
+    public Graph.Node<N, ?> node() {
+        return slot.node;
+    }
+
     public String name() {
         return slot.node.name();
     }

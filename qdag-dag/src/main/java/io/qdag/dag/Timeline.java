@@ -26,8 +26,9 @@ final class Timeline {
         return Math.clamp(TimeUnit.NANOSECONDS.convert(duration), -FAR, FAR);
     }
 
+    /** Never earlier than the time itself. */
     static long after(long time, long nanos) {
-        return time + Math.min(nanos, FAR);
+        return time == NEVER ? NEVER : time + Math.clamp(nanos, 0, FAR);
     }
 
     /** Safe on any thread. */

@@ -6,7 +6,8 @@ import java.util.Optional;
 /**
  * What a graph's nodes do. {@link #run} and {@link #resume} are called where {@link #placement} says, so concurrently;
  * the rest, unless they say otherwise, on the thread that drives the run. Whatever a method that is given a task
- * throws fails that task's node.
+ * throws fails that task's node. The methods that judge or describe a failure must not throw: that stops the run
+ * and comes out of {@link Run#drive}.
  *
  * @param <N> the data on nodes
  * @param <V> values, inputs, handles and payloads

@@ -1,0 +1,169 @@
+package io.qdag.dag;
+
+import io.qdag.dag.Slot.Phase;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What becomes of a node that fails or runs out of time: a retry, its fallback, or the failure of its caller. */
+final class Failures<N, V> {
+    /** What a failing slot may still try. */
+    enum Recovery {
+        RETRY_OR_FALLBACK,
+        FALLBACK,
+        NONE
+    }
+
+    private record Failure<N, V>(Slot<N, V> origin, Throwable cause) {}
+
+    private final Evaluation<N, V> evaluation;
+    private final Visitor<N, V> visitor;
+    private final Alarms<N, V> alarms;
+    private final Activity<N, V> activity;
+    private @Nullable Failure<N, V> ofRun;
+
+    Failures(Evaluation<N, V> evaluation, Run<N, V> run, Alarms<N, V> alarms, Activity<N, V> activity) {
+        this.evaluation = evaluation;
+        this.alarms = alarms;
+        this.activity = activity;
+        visitor = run.visitor;
+    }
+
+    boolean hasRunFailed() {
+        return ofRun != null;
+    }
+
+    Outcome<V> outcome() {
+        Slot<N, V> origin = Objects.requireNonNull(ofRun).origin();
+        return new Outcome.Failed<>(origin.path(), origin.node.data(), ofRun.cause());
+    }
+
+    /** Passes over every retry and fallback. The first cause stands. */
+    void failRun(Slot<N, V> origin, Throwable cause) {
+        if (ofRun == null) {
+            ofRun = new Failure<>(origin, cause);
+        }
+    }
+
+    void expire(Slot<N, V> slot) {
+        List<Slot<N, V>> within = slot.call == null ? new ArrayList<>() : Frame.slotsWithin(slot.call.open.values());
+        within.addFirst(slot);
+        Duration limit = slot.node.timeout().orElseThrow();
+        fail(slot, timedOut(TimedOutException.Kind.NODE_TIMEOUT, limit, unfinished(within)), Recovery.FALLBACK);
+    }
+
+    void expire(Frame<N, V> frame) {
+        List<Slot<N, V>> unfinished = unfinished(frame.slotsWithin());
+        TimedOutException cause = frame.alarm == frame.deadline
+                ? timedOut(
+                        TimedOutException.Kind.DEADLINE, frame.graph.deadline().orElseThrow(), unfinished)
+                : timedOut(
+                        TimedOutException.Kind.GRAPH_TIMEOUT,
+                        frame.graph.timeout().orElseThrow(),
+                        unfinished);
+        fail(frame.caller, new Failure<>(unfinished.getFirst(), cause), Recovery.RETRY_OR_FALLBACK);
+    }
+
+    private List<Slot<N, V>> unfinished(List<Slot<N, V>> slots) {
+        Set<Phase> waiters = EnumSet.of(Phase.NEW, Phase.BLOCKED, Phase.FOLLOWING, Phase.CALLING);
+        return slots.stream()
+                .filter(slot -> !slot.isOver())
+                .sorted(Comparator.comparing(slot -> waiters.contains(slot.phase)))
+                .toList();
+    }
+
+    private TimedOutException timedOut(TimedOutException.Kind kind, Duration limit, List<Slot<N, V>> unfinished) {
+        List<String> paths = unfinished.stream()
+                .limit(TimedOutException.MOST_NAMED)
+                .map(Slot::path)
+                .toList();
+        return new TimedOutException(kind, limit, paths, unfinished.size());
+    }
+
+    void fail(Slot<N, V> slot, Throwable cause, Recovery recovery) {
+        fail(slot, new Failure<>(slot, cause), recovery);
+    }
+
+    /** Fails a slot, then each of its callers in turn, until one recovers or the run has failed. */
+    private void fail(@Nullable Slot<N, V> first, Failure<N, V> fault, Recovery firstRecovery) {
+        Recovery recovery = firstRecovery;
+        for (Slot<N, V> slot = first; slot != null; slot = slot.frame.caller) {
+            if (slot.call != null) {
+                cancel(slot.call.open.values());
+            }
+            stop(slot);
+            if ((recovery == Recovery.RETRY_OR_FALLBACK && retry(slot, fault.cause()))
+                    || (recovery != Recovery.NONE && fallBack(slot, fault))) {
+                return;
+            }
+            evaluation.emit(Event.Kind.FAILED, slot, evaluation.now, null, fault.cause());
+            recovery = Recovery.RETRY_OR_FALLBACK;
+        }
+        failRun(fault.origin(), fault.cause());
+    }
+
+    private boolean retry(Slot<N, V> slot, Throwable cause) {
+        Retry policy = slot.node.retry();
+        long retryAt = Timeline.after(evaluation.now, policy.nanosAfter(slot.attempt));
+        // A backoff that outlasts the node's timeout would only replace the real cause.
+        if (slot.attempt >= policy.attempts() || retryAt >= slot.due || !visitor.isTransient(cause)) {
+            return false;
+        }
+        evaluation.emit(Event.Kind.RETRIED, slot, evaluation.now, null, cause);
+        slot.attempt++;
+        evaluation.backOff(slot, retryAt);
+        return true;
+    }
+
+    private boolean fallBack(Slot<N, V> slot, Failure<N, V> fault) {
+        if (slot.node.fallback < 0 || !visitor.mayFallBack(fault.cause())) {
+            return false;
+        }
+        slot.remarks()
+                .fallbacks
+                .add(new Outcome.Fallback(slot.path(), fault.origin().path(), fault.cause()));
+        String name = slot.frame.graph.nodes().get(slot.node.fallback).name();
+        evaluation.emit(Event.Kind.FELL_BACK, slot, evaluation.now, name, fault.cause());
+        evaluation.follow(slot, slot.node.fallback);
+        return true;
+    }
+
+    /** Throws away a slot's current attempt. Its callees have been cancelled already. */
+    private void stop(Slot<N, V> slot) {
+        if (slot.task != null) {
+            slot.task.stop(true);
+        }
+        if (slot.handle != null) {
+            evaluation.abandon(slot, slot.handle);
+        }
+        slot.phase = Phase.ENDED;
+        slot.task = null;
+        slot.handle = null;
+        slot.delivery = null;
+        slot.call = null;
+        slot.remarks = null;
+        activity.setBusy(slot, false);
+        alarms.set(slot, Timeline.NEVER);
+    }
+
+    /** Ends frames and all under them. */
+    void cancel(Collection<Frame<N, V>> frames) {
+        for (Slot<N, V> slot : Frame.slotsWithin(frames)) {
+            if (!slot.frame.closed) {
+                activity.close(slot.frame);
+            }
+            if (!slot.isOver()) {
+                stop(slot);
+                if (slot.hasStarted()) {
+                    evaluation.emit(Event.Kind.CANCELLED, slot, evaluation.now, null, null);
+                }
+            }
+        }
+    }
+}
