@@ -1,0 +1,90 @@
+package io.qdag.jq;
+
+import io.qdag.api.function.ExpressionFunction;
+import io.qdag.jq.builtin.Builtins;
+import io.qdag.jq.compiler.Translator;
+import io.qdag.jq.runtime.Filter;
+import io.qdag.jq.syntax.Parser;
+import io.qdag.jq.syntax.Syntax;
+import io.qdag.jq.syntax.SyntaxError;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+
+/** Compiles jq. Instances are immutable and thread-safe; the {@code with} methods return copies. */
+public final class JqCompiler {
+    private static final JqCompiler STANDARD = new JqCompiler(Map.of(), Map.of());
+
+    private final Map<String, ExpressionFunction> functions;
+    private final Map<String, Function<String, RuntimeException>> guarded;
+
+    private JqCompiler(
+            Map<String, ExpressionFunction> functions, Map<String, Function<String, RuntimeException>> guarded) {
+        this.functions = functions;
+        this.guarded = guarded;
+    }
+
+    /** jq's own builtins, with {@code date_trunc}, {@code date_add}, {@code date_range} and {@code or_null}. */
+    public static JqCompiler standard() {
+        return STANDARD;
+    }
+
+    /**
+     * Adds functions.
+     *
+     * @throws IllegalArgumentException if one has the name and arity of a builtin, or of another added function
+     */
+    public JqCompiler withFunctions(List<ExpressionFunction> added) {
+        var all = new HashMap<>(functions);
+        for (ExpressionFunction function : added) {
+            String signature = function.name() + "/" + function.arity();
+            if (Builtins.signatures(all).contains(signature)) {
+                throw new IllegalArgumentException("The jq function " + signature + " of "
+                        + function.getClass().getName() + " already exists.");
+            }
+            all.put(signature, function);
+        }
+        return new JqCompiler(Map.copyOf(all), guarded);
+    }
+
+    /**
+     * Makes it fatal to read what a free variable lacks. When an index step from it gives null or is impossible,
+     * {@code whenAbsent} is given the keys so far, joined by dots, and what it returns is thrown past any {@code try}.
+     * The same holds for a key of the variable's objects however the program came by them.
+     */
+    public JqCompiler withGuardedVariable(String name, Function<String, RuntimeException> whenAbsent) {
+        var all = new HashMap<>(guarded);
+        all.put(name, whenAbsent);
+        return new JqCompiler(functions, Map.copyOf(all));
+    }
+
+    /**
+     * Compiles a program. A variable that it does not bind is free, and is given a value at each evaluation.
+     *
+     * @throws JqCompileException if the text is not jq, or names an unknown function or label
+     */
+    public JqProgram compile(String text) {
+        try {
+            return DeepStack.call(() -> translate(text));
+        } catch (SyntaxError error) {
+            String message = Objects.requireNonNull(error.getMessage());
+            throw new JqCompileException(
+                    List.of(new JqProblem(error.span().start(), error.span().end(), message, error.hint())));
+        } catch (StackOverflowError overflow) {
+            throw new JqCompileException(
+                    List.of(new JqProblem(0, text.length(), "The expression is nested too deeply", null)));
+        }
+    }
+
+    private JqProgram translate(String text) {
+        Syntax syntax = Parser.parse(text);
+        var translator = new Translator(functions, guarded);
+        Filter filter = translator.translate(syntax);
+        if (!translator.problems().isEmpty()) {
+            throw new JqCompileException(translator.problems());
+        }
+        return new JqProgram(text, syntax.span(), filter, translator.freeVariables(), translator.guards());
+    }
+}

@@ -1,0 +1,40 @@
+package io.qdag.jq;
+
+import io.qdag.jq.value.JsonWriter;
+import tools.jackson.databind.JsonNode;
+
+/** An error that the program did not catch. */
+public final class JqException extends RuntimeException {
+    private static final int LONGEST_MESSAGE = 2000;
+
+    private final transient JsonNode value;
+    private final int start;
+    private final int end;
+
+    JqException(JsonNode value, int start, int end) {
+        super(message(value));
+        this.value = value;
+        this.start = start;
+        this.end = end;
+    }
+
+    private static String message(JsonNode value) {
+        String text = value.isString() ? value.stringValue() : JsonWriter.prefix(value, LONGEST_MESSAGE + 1);
+        String shown = text.length() <= LONGEST_MESSAGE ? text : text.substring(0, LONGEST_MESSAGE) + "...";
+        return value.isString() ? shown : shown + " (not a string)";
+    }
+
+    /** What {@code catch} would have seen. */
+    public JsonNode value() {
+        return value;
+    }
+
+    /** The offset of the expression that failed. */
+    public int start() {
+        return start;
+    }
+
+    public int end() {
+        return end;
+    }
+}

@@ -1,0 +1,55 @@
+package io.qdag.jq.builtin;
+
+import io.qdag.jq.runtime.Filter;
+import io.qdag.jq.value.Arithmetic;
+import io.qdag.jq.value.Drafts;
+import io.qdag.jq.value.Holding;
+import io.qdag.jq.value.Meter;
+import io.qdag.jq.value.Sink;
+import io.qdag.jq.value.TextBuilder;
+import io.qdag.jq.value.Values;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** {@code add}, in linear time for strings, arrays and objects too. */
+final class Sum extends Holding implements Sink {
+    private JsonNode total = Values.NULL;
+
+    /** The total, once two strings have met. */
+    private @Nullable TextBuilder text;
+
+    private Sum(Meter meter) {
+        super(meter);
+    }
+
+    static Filter of(Call call, Filter terms) {
+        return call.computes((in, env) -> {
+            try (var sum = new Sum(env.run)) {
+                terms.run(in, env, sum);
+                return Drafts.release(sum.total());
+            }
+        });
+    }
+
+    @Override
+    public boolean accept(JsonNode term) {
+        long mark = meter.mark();
+        if (total.isString() && term.isString()) {
+            if (text == null) {
+                text = new TextBuilder(meter).append(total.stringValue());
+            }
+            text.append(term.stringValue());
+            keepSince(mark);
+        } else if (!term.isNull()) {
+            total = Arithmetic.addToDraft(total(), term, meter);
+            keepSince(mark);
+            keep(term);
+            advance(meter.mark(), total);
+        }
+        return true;
+    }
+
+    private JsonNode total() {
+        return text == null ? total : text.build();
+    }
+}

@@ -1,0 +1,5 @@
+/** Runs files in jq's test format. */
+@NullMarked
+package io.qdag.jq.suite;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,23 @@
+package io.qdag.jq.syntax;
+
+import org.jspecify.annotations.Nullable;
+
+/** The first place at which a text stops being jq. */
+public final class SyntaxError extends RuntimeException {
+    private final Span span;
+    private final @Nullable String hint;
+
+    SyntaxError(Span span, String message, @Nullable String hint) {
+        super(message, null, false, false);
+        this.span = span;
+        this.hint = hint;
+    }
+
+    public Span span() {
+        return span;
+    }
+
+    public @Nullable String hint() {
+        return hint;
+    }
+}

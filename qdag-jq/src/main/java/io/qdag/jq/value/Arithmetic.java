@@ -1,0 +1,132 @@
+package io.qdag.jq.value;
+
+import io.qdag.api.value.Footprint;
+import io.qdag.api.value.Json;
+import java.util.Map;
+import java.util.TreeSet;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.NullNode;
+import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.StringNode;
+
+/** {@code + - * / %} on every type. */
+public final class Arithmetic {
+    private Arithmetic() {}
+
+    public static JsonNode add(JsonNode left, JsonNode right, Meter meter) {
+        return left.isNumber() && right.isNumber()
+                ? Numbers.add(left, right, meter)
+                : Drafts.release(addToDraft(Drafts.release(left), right, meter));
+    }
+
+    /** Adds in place if {@code left} is a draft. */
+    public static JsonNode addToDraft(JsonNode left, JsonNode right, Meter meter) {
+        if (left.isNumber() && right.isNumber()) {
+            return Numbers.add(left, right, meter);
+        } else if (left instanceof NullNode) {
+            return Drafts.release(right);
+        } else if (right instanceof NullNode) {
+            return left;
+        } else if (left instanceof StringNode && right instanceof StringNode) {
+            meter.chargeText(
+                    (long) left.stringValue().length() + right.stringValue().length());
+            return Json.text(left.stringValue().concat(right.stringValue()));
+        } else if (left instanceof ArrayNode array && right instanceof ArrayNode) {
+            ArrayNode sum = Drafts.of(array, meter);
+            Drafts.chargeElements(sum, right.size(), meter);
+            for (int i = 0; i < right.size(); i++) {
+                sum.add(Drafts.release(right.get(i)));
+            }
+            return sum;
+        } else if (left instanceof ObjectNode object && right instanceof ObjectNode) {
+            ObjectNode sum = Drafts.of(object, meter);
+            meter.charge((long) Footprint.ENTRY * right.size());
+            for (Map.Entry<String, JsonNode> member : right.properties()) {
+                sum.set(member.getKey(), Drafts.release(member.getValue()));
+            }
+            return sum;
+        }
+        throw Errors.of(left, right, "cannot be added");
+    }
+
+    static JsonNode subtract(JsonNode left, JsonNode right, Meter meter) {
+        if (left.isNumber() && right.isNumber()) {
+            return Numbers.subtract(left, right, meter);
+        }
+        if (!left.isArray() || !right.isArray()) {
+            throw Errors.of(left, right, "cannot be subtracted");
+        }
+        meter.chargeObject(right.size());
+        var unwanted = new TreeSet<JsonNode>((a, b) -> Ordering.compare(a, b, meter));
+        for (JsonNode element : right.values()) {
+            meter.tick();
+            unwanted.add(element);
+        }
+        try (var rest = new ArrayBuilder(meter)) {
+            for (JsonNode element : left.values()) {
+                meter.tick();
+                if (!unwanted.contains(element) || Numbers.isNaN(element)) {
+                    rest.accept(element);
+                }
+            }
+            return rest.build();
+        }
+    }
+
+    static JsonNode multiply(JsonNode left, JsonNode right, Meter meter) {
+        if (left.isNumber() && right.isNumber()) {
+            return Numbers.multiply(left, right, meter);
+        } else if (left.isString() && right.isNumber()) {
+            return repeat(left.stringValue(), Numbers.toDouble(right), meter);
+        } else if (left.isNumber() && right.isString()) {
+            return repeat(right.stringValue(), Numbers.toDouble(left), meter);
+        } else if (left.isObject() && right.isObject()) {
+            return Drafts.release(mergeIntoDraft(Drafts.release(left), right, meter));
+        }
+        throw Errors.of(left, right, "cannot be multiplied");
+    }
+
+    private static JsonNode repeat(String text, double times, Meter meter) {
+        if (times < 0 || Double.isNaN(times)) {
+            return Values.NULL;
+        }
+        long length = (long) text.length() * (int) times;
+        if (length >= Integer.MAX_VALUE) {
+            throw new JqError("Repeat string result too long");
+        }
+        meter.chargeText(length);
+        return Json.text(text.repeat((int) times));
+    }
+
+    static JsonNode mergeIntoDraft(JsonNode left, JsonNode right, Meter meter) {
+        ObjectNode merged = Drafts.of((ObjectNode) left, meter);
+        meter.charge((long) Footprint.ENTRY * right.size());
+        for (Map.Entry<String, JsonNode> member : right.properties()) {
+            JsonNode old = merged.get(member.getKey());
+            JsonNode value = member.getValue();
+            merged.set(
+                    member.getKey(),
+                    old instanceof ObjectNode && value.isObject()
+                            ? mergeIntoDraft(old, value, meter)
+                            : Drafts.release(value));
+        }
+        return merged;
+    }
+
+    static JsonNode divide(JsonNode left, JsonNode right, Meter meter) {
+        if (left.isNumber() && right.isNumber()) {
+            return Numbers.divide(left, right, meter);
+        } else if (left.isString() && right.isString()) {
+            return Texts.split(left.stringValue(), right.stringValue(), meter);
+        }
+        throw Errors.of(left, right, "cannot be divided");
+    }
+
+    static JsonNode remainder(JsonNode left, JsonNode right, Meter meter) {
+        if (left.isNumber() && right.isNumber()) {
+            return Numbers.remainder(left, right, meter);
+        }
+        throw Errors.of(left, right, "cannot be divided (remainder)");
+    }
+}

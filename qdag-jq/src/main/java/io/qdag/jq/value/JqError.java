@@ -1,0 +1,41 @@
+package io.qdag.jq.value;
+
+import io.qdag.api.value.Json;
+import tools.jackson.databind.JsonNode;
+
+/** An error that {@code try} can catch. Programs use these for control flow, so they carry no stack trace. */
+public final class JqError extends RuntimeException {
+    private final transient JsonNode value;
+    private int start = -1;
+    private int end = -1;
+
+    public JqError(JsonNode value) {
+        super(null, null, false, false);
+        this.value = value;
+    }
+
+    public JqError(String message) {
+        this(Json.text(message));
+    }
+
+    public JsonNode value() {
+        return value;
+    }
+
+    /** Notes the expression that failed, unless one inside it already has. */
+    public JqError at(int start, int end) {
+        if (this.start < 0) {
+            this.start = start;
+            this.end = end;
+        }
+        return this;
+    }
+
+    public int start() {
+        return start;
+    }
+
+    public int end() {
+        return end;
+    }
+}
