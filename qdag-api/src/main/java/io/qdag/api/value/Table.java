@@ -67,6 +67,12 @@ public record Table(List<Column> columns, ArrayNode rows) {
         return rows instanceof ArrayNode array ? Optional.of(array) : Optional.empty();
     }
 
+    /** A row's value in a column; null if the row lacks the key. */
+    public static JsonNode cell(JsonNode row, String column) {
+        JsonNode value = row.get(column);
+        return value != null ? value : Json.nullValue();
+    }
+
     /** Whether this came from {@code []}: no rows, and no word of which columns they would have. */
     public boolean isShapeless() {
         return columns.isEmpty() && rows.isEmpty();
