@@ -1,0 +1,186 @@
+package io.qdag.core;
+
+import io.qdag.api.error.InvalidProjectException;
+import io.qdag.api.function.ExpressionFunction;
+import io.qdag.api.node.NodeType;
+import io.qdag.api.source.Source;
+import io.qdag.api.source.SourceType;
+import io.qdag.api.value.Json;
+import io.qdag.core.config.Configuration;
+import io.qdag.core.config.ConfigurationLoader;
+import io.qdag.core.expression.ExpressionCompiler;
+import io.qdag.core.graph.ClasspathGraphs;
+import io.qdag.core.graph.GraphFiles;
+import io.qdag.core.graph.GraphSet;
+import io.qdag.core.graph.Language;
+import io.qdag.core.run.Runner;
+import io.qdag.core.yaml.Problems;
+import io.qdag.core.yaml.SourceFile;
+import io.qdag.core.yaml.Yaml;
+import io.qdag.core.yaml.YamlReader;
+import io.qdag.dag.RunClock;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Says where graphs and settings come from. Nothing is read until {@link #build}. */
+public final class EngineBuilder {
+    private static final List<String> CONFIG_NAMES = List.of("qdag.yaml", "qdag.yml");
+
+    private final List<BiConsumer<GraphFiles, Problems>> graphs = new ArrayList<>();
+    private final List<NodeType> nodeTypes = new ArrayList<>();
+    private final List<SourceType> sourceTypes = new ArrayList<>();
+    private final List<ExpressionFunction> functions = new ArrayList<>();
+    private final Map<String, Source<?>> sources = new LinkedHashMap<>();
+    private Map<String, String> environment = System.getenv();
+    private RunClock clock = RunClock.SYSTEM;
+    private @Nullable Path project;
+    private @Nullable Path config;
+    private @Nullable String only;
+    private @Nullable Path onlyFile;
+
+    EngineBuilder() {}
+
+    /** Loads a project: the graphs under its {@code graphs/}, and its {@code qdag.yaml} unless another is given. */
+    public EngineBuilder project(Path folder) {
+        project = folder;
+        Path graphFolder = folder.resolve("graphs");
+        return add((files, problems) -> {
+            if (Files.exists(graphFolder) || !Files.isDirectory(folder)) {
+                GraphFiles.under(Files.isDirectory(folder) ? graphFolder : folder, problems)
+                        .forEach(files::add);
+            }
+        });
+    }
+
+    /** Reads sources and limits from this file. Relative paths in it start at its folder. */
+    public EngineBuilder config(Path file) {
+        config = file;
+        return this;
+    }
+
+    /** Adds the graphs in a folder, at any depth, or the one in a file. */
+    public EngineBuilder graphs(Path folderOrFile) {
+        return add((files, problems) -> GraphFiles.under(folderOrFile, problems).forEach(files::add));
+    }
+
+    /** Adds the graphs in a folder of the class path, in every directory and jar that has it. */
+    public EngineBuilder graphsFromClasspath(String folder) {
+        ClassLoader loader = Thread.currentThread().getContextClassLoader();
+        return add((files, problems) -> ClasspathGraphs.addTo(files, folder, loader, problems));
+    }
+
+    /** Adds a graph given as YAML or JSON text. */
+    public EngineBuilder graph(String text) {
+        var file = new SourceFile("graph-" + (graphs.size() + 1), text);
+        return add((files, _) -> files.add(file));
+    }
+
+    /** Adds a graph built in code, from maps, lists and scalars laid out as its file would be. */
+    public EngineBuilder graph(Map<String, ?> definition) {
+        return graph(Json.of(definition).toPrettyString());
+    }
+
+    /** Compiles just this graph and those that it calls, so that a mistake in another does not matter. */
+    public EngineBuilder only(String graph) {
+        only = graph;
+        return this;
+    }
+
+    /** As {@link #only(String)}, for the graph in a file, which replaces any other of its name. */
+    public EngineBuilder only(Path graphFile) {
+        onlyFile = graphFile;
+        return this;
+    }
+
+    /** Adds a node type to the built-in ones and those that {@code ServiceLoader} finds, or replaces one. */
+    public EngineBuilder nodeType(NodeType type) {
+        nodeTypes.add(type);
+        return this;
+    }
+
+    public EngineBuilder sourceType(SourceType type) {
+        sourceTypes.add(type);
+        return this;
+    }
+
+    /** Adds a source made in code, in place of any configured under that name. The engine closes it. */
+    public EngineBuilder source(String name, Source<?> source) {
+        sources.put(name, source);
+        return this;
+    }
+
+    public EngineBuilder function(ExpressionFunction function) {
+        functions.add(function);
+        return this;
+    }
+
+    /** What {@code ${NAME}} in the configuration reads, in place of the process's environment. */
+    public EngineBuilder environment(Map<String, String> variables) {
+        environment = Map.copyOf(variables);
+        return this;
+    }
+
+    /** The clock of timeouts, backoffs and {@code now}. */
+    public EngineBuilder clock(RunClock clock) {
+        this.clock = clock;
+        return this;
+    }
+
+    /**
+     * Reads, checks and compiles everything. It contacts no source.
+     *
+     * @throws InvalidProjectException with every problem found
+     */
+    public Engine build() {
+        var problems = new Problems();
+        var language = new Language(
+                Extensions.nodeTypes(nodeTypes),
+                new ExpressionCompiler(Extensions.functions(functions)),
+                configuration(problems));
+        try {
+            var files = new GraphFiles();
+            graphs.forEach(origin -> origin.accept(files, problems));
+            String entry = onlyFile == null
+                    ? only
+                    : SourceFile.read(onlyFile, problems)
+                            .flatMap(files::replace)
+                            .orElse(null);
+            GraphSet compiled = GraphSet.compile(files, entry, language, problems);
+            problems.throwIfAny();
+            return new Engine(language, compiled, new Runner(language.configuration(), clock));
+        } catch (RuntimeException failure) {
+            Engine.close(language);
+            throw failure;
+        }
+    }
+
+    private Configuration configuration(Problems problems) {
+        Optional<Path> file = Optional.ofNullable(config)
+                .or(() -> Optional.ofNullable(project)
+                        .flatMap(folder -> CONFIG_NAMES.stream()
+                                .map(folder::resolve)
+                                .filter(Files::exists)
+                                .findFirst()));
+        Optional<Yaml> written =
+                file.flatMap(path -> SourceFile.read(path, problems)).flatMap(text -> YamlReader.read(text, problems));
+        if (file.isPresent() && written.isEmpty()) {
+            // Every source would be reported as unknown, and bury the one real problem.
+            problems.throwIfAny();
+        }
+        Path folder = file.map(Path::getParent).orElse(Path.of(""));
+        return new ConfigurationLoader(Extensions.sourceTypes(sourceTypes), environment, problems)
+                .load(written.orElse(null), folder, sources);
+    }
+
+    private EngineBuilder add(BiConsumer<GraphFiles, Problems> origin) {
+        graphs.add(origin);
+        return this;
+    }
+}

@@ -1,0 +1,5 @@
+/** {@code qdag.yaml}: the sources and the limits. */
+@NullMarked
+package io.qdag.core.config;
+
+import org.jspecify.annotations.NullMarked;

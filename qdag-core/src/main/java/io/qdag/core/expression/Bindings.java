@@ -1,0 +1,15 @@
+package io.qdag.core.expression;
+
+import io.qdag.api.node.Inputs;
+import io.qdag.jq.JqContext;
+import tools.jackson.databind.JsonNode;
+
+/** What the engine's {@link Inputs} offer to compiled expressions, beyond what node types see. */
+public interface Bindings extends Inputs {
+    /** The value of a dependency, by its place in the node's list of them. */
+    JsonNode dependency(int index);
+
+    JsonNode principal();
+
+    JqContext jqContext();
+}

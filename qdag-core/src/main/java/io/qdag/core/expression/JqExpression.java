@@ -1,0 +1,71 @@
+package io.qdag.core.expression;
+
+import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.QdagException;
+import io.qdag.api.node.Expression;
+import io.qdag.api.node.Inputs;
+import io.qdag.jq.JqException;
+import io.qdag.jq.JqProgram;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** A compiled expression with its variables resolved. */
+public final class JqExpression implements Expression {
+    private static final JsonNode[] NONE = {};
+
+    private final MappedText source;
+    private final @Nullable JqProgram program;
+    private final List<Variable> variables;
+
+    /**
+     * Pairs a program with the meanings of its free variables.
+     *
+     * @param program null if it did not compile, in which case its graph never runs
+     */
+    public JqExpression(MappedText source, @Nullable JqProgram program, List<Variable> variables) {
+        this.source = source;
+        this.program = program;
+        this.variables = variables;
+    }
+
+    public MappedText source() {
+        return source;
+    }
+
+    public Optional<JqProgram> program() {
+        return Optional.ofNullable(program);
+    }
+
+    @Override
+    public JsonNode evaluate(Inputs inputs, JsonNode... extraVariables) {
+        return evaluate(inputs.input(), (Bindings) inputs, extraVariables);
+    }
+
+    @Override
+    public JsonNode evaluateOn(JsonNode row, Inputs inputs) {
+        return evaluate(row, (Bindings) inputs, NONE);
+    }
+
+    @Override
+    public QdagException invalid(String message) {
+        return new QdagException(ErrorCode.INVALID_VALUE, message).at(source.span());
+    }
+
+    private JsonNode evaluate(JsonNode input, Bindings bindings, JsonNode[] extraVariables) {
+        JsonNode[] values = variables.isEmpty() ? NONE : new JsonNode[variables.size()];
+        for (int slot = 0; slot < values.length; slot++) {
+            values[slot] = variables.get(slot).value(bindings, extraVariables);
+        }
+        try {
+            return Objects.requireNonNull(program).evaluate(input, values, bindings.jqContext());
+        } catch (JqException failure) {
+            throw new QdagException(ErrorCode.EXPRESSION_FAILED, String.valueOf(failure.getMessage()))
+                    .at(source.span(failure.start(), failure.end()));
+        } catch (QdagException failure) {
+            throw failure.at(source.span());
+        }
+    }
+}

@@ -1,0 +1,118 @@
+package io.qdag.core.graph;
+
+import io.qdag.api.definition.Setting;
+import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.SourceSpan;
+import io.qdag.api.error.Suggestions;
+import io.qdag.api.node.Dependency;
+import io.qdag.api.node.Inputs;
+import io.qdag.api.sql.SqlToken;
+import io.qdag.core.expression.Bindings;
+import io.qdag.core.sql.Lexemes;
+import io.qdag.core.sql.Placeholder;
+import io.qdag.core.sql.TableNames;
+import io.qdag.core.yaml.Problems;
+import io.qdag.core.yaml.Yaml;
+import io.qdag.core.yaml.YamlSetting;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** One node's dependencies: the list that its author wrote, which it must keep to, or else whatever it uses. */
+final class Dependencies {
+    private final Set<String> nodeNames;
+    private final Problems problems;
+    private final boolean written;
+    private final Map<String, Integer> indexes = new LinkedHashMap<>();
+
+    private record Indexed(String name, int index) implements Dependency {
+        @Override
+        public JsonNode value(Inputs inputs) {
+            return ((Bindings) inputs).dependency(index);
+        }
+    }
+
+    Dependencies(YamlSetting list, Set<String> nodeNames, Problems problems) {
+        this.nodeNames = nodeNames;
+        this.problems = problems;
+        this.written = list.isPresent();
+        for (Setting item : list.items()) {
+            if (exists((YamlSetting) item) && indexes.putIfAbsent(item.text(), indexes.size()) != null) {
+                ((YamlSetting) item).reject(ErrorCode.DUPLICATE, "'" + item.text() + "' is listed twice.", null);
+            }
+        }
+    }
+
+    List<String> names() {
+        return List.copyOf(indexes.keySet());
+    }
+
+    Set<String> nodeNames() {
+        return nodeNames;
+    }
+
+    /** Whether a setting names a node. If it names something else, that is reported. */
+    boolean exists(YamlSetting setting) {
+        if (setting.isPresent() && !nodeNames.contains(setting.text())) {
+            String bare = setting.text().replaceFirst("^\\$", "");
+            setting.reject(
+                    ErrorCode.UNKNOWN_NODE,
+                    "There is no node '" + setting.text() + "'.",
+                    Suggestions.hint(bare, nodeNames));
+            return false;
+        }
+        return setting.isPresent();
+    }
+
+    Dependency named(YamlSetting setting) {
+        return exists(setting) ? use(setting.text(), setting::span) : new Indexed(setting.text(), -1);
+    }
+
+    Dependency use(String node, Supplier<SourceSpan> place) {
+        if (written && !indexes.containsKey(node)) {
+            String listed =
+                    Stream.concat(indexes.keySet().stream(), Stream.of(node)).collect(Collectors.joining(", "));
+            problems.error(
+                    ErrorCode.UNDECLARED_DEPENDENCY,
+                    place.get(),
+                    "This reads '" + node + "', but the node does not depend on it.",
+                    "Write: dependencies: [" + listed + "]");
+        }
+        return new Indexed(node, indexes.computeIfAbsent(node, _ -> indexes.size()));
+    }
+
+    /** The nodes that local SQL names as tables. */
+    List<Dependency> tables(Lexemes sql, Yaml.Scalar text) {
+        var tables = new LinkedHashMap<String, Dependency>();
+        for (SqlToken table : TableNames.in(sql)) {
+            Supplier<SourceSpan> place = () -> text.span(table.start(), table.end());
+            // SQL does not mind case, so neither does the search.
+            Optional<String> node = nodeNames.contains(table.name())
+                    ? Optional.of(table.name())
+                    : nodeNames.stream().filter(table.name()::equalsIgnoreCase).findFirst();
+            node.ifPresentOrElse(
+                    found -> tables.computeIfAbsent(found, _ -> use(found, place)),
+                    () -> problems.error(
+                            ErrorCode.UNKNOWN_NODE,
+                            place.get(),
+                            "There is no node '" + table.name() + "' to read as a table.",
+                            Suggestions.hint(table.name(), nodeNames)));
+        }
+        // A placeholder may name a table too. Which one is known only in a run, so all that are listed are offered.
+        boolean choosesTable = IntStream.range(0, sql.size())
+                .anyMatch(index -> sql.get(index).is(Placeholder.Form.FRAGMENT)
+                        || (sql.get(index).is(Placeholder.Form.NAME)
+                                && sql.get(index - 1).isAny(Set.of("FROM", "JOIN", ","))));
+        if (written && choosesTable) {
+            indexes.forEach((node, index) -> tables.putIfAbsent(node, new Indexed(node, index)));
+        }
+        return List.copyOf(tables.values());
+    }
+}

@@ -1,0 +1,130 @@
+package io.qdag.core.graph;
+
+import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.QdagException;
+import io.qdag.api.error.Suggestions;
+import io.qdag.core.yaml.Problems;
+import io.qdag.core.yaml.Yaml;
+import io.qdag.dag.Cycles;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Graphs that load together: each has a name of its own, and every call leads to one of them and never back. */
+public final class GraphSet {
+    private final Map<String, GraphDefinition> graphs;
+
+    private final @Nullable String entry;
+
+    private GraphSet(Map<String, GraphDefinition> graphs, @Nullable String entry) {
+        this.entry = entry;
+        this.graphs = Collections.unmodifiableMap(graphs);
+    }
+
+    /**
+     * Compiles graphs. They may be run only if no problem was reported.
+     *
+     * @param only a graph to compile with its callees and no other, so that a mistake elsewhere does not stop it
+     */
+    public static GraphSet compile(GraphFiles files, @Nullable String only, Language language, Problems problems) {
+        var graphs = new TreeMap<String, GraphDefinition>();
+        var waiting = new ArrayDeque<>(only == null ? files.names() : List.of(only));
+        var seen = new HashSet<>(waiting);
+        boolean allFound = true;
+        while (!waiting.isEmpty()) {
+            String name = waiting.remove();
+            List<Yaml.Mapping> candidates = files.named(name, problems);
+            allFound &= !candidates.isEmpty();
+            for (Yaml.Mapping written : candidates) {
+                GraphDefinition graph = GraphCompiler.compile(written, language, problems);
+                graphs.putIfAbsent(name, graph);
+                graph.callees().stream().filter(seen::add).forEach(waiting::add);
+                checkCallees(graph, files.names(), problems);
+            }
+        }
+        if (only == null || !allFound) {
+            files.nameless(problems).forEach(written -> GraphCompiler.compile(written, language, problems));
+        }
+        if (only != null && !graphs.containsKey(only) && problems.count() == 0) {
+            throw unknown(only, files.names());
+        }
+        refuseCycles(graphs, problems);
+        return new GraphSet(graphs, only);
+    }
+
+    /** The graph that the set was compiled for, if it was for only one. */
+    public Optional<GraphDefinition> entry() {
+        return Optional.ofNullable(entry).map(this::get);
+    }
+
+    /** The graphs, in the order of their names. */
+    public Collection<GraphDefinition> all() {
+        return graphs.values();
+    }
+
+    /** The graph of a name, or an error that suggests another. */
+    public GraphDefinition get(String name) {
+        GraphDefinition graph = graphs.get(name);
+        if (graph == null) {
+            throw unknown(
+                    name,
+                    graphs.values().stream()
+                            .filter(known -> !known.internal())
+                            .map(GraphDefinition::name)
+                            .toList());
+        }
+        return graph;
+    }
+
+    private static QdagException unknown(String name, Collection<String> names) {
+        return new QdagException(ErrorCode.UNKNOWN_GRAPH, "There is no graph '" + name + "'.")
+                .withHint(
+                        names.isEmpty()
+                                ? "No graphs were found. A project keeps them in its graphs/ folder."
+                                : Suggestions.hint(name, names));
+    }
+
+    private static void checkCallees(GraphDefinition graph, Set<String> names, Problems problems) {
+        for (NodeDefinition node : graph.nodes().values()) {
+            node.uses().callees().forEach((callee, place) -> {
+                if (!names.contains(callee)) {
+                    problems.inNode(node.name())
+                            .error(
+                                    ErrorCode.UNKNOWN_CALLEE,
+                                    place.span(),
+                                    "There is no graph '" + callee + "'.",
+                                    Suggestions.hint(callee, names));
+                }
+            });
+        }
+    }
+
+    private static void refuseCycles(Map<String, GraphDefinition> graphs, Problems problems) {
+        var calls = new LinkedHashMap<String, List<String>>();
+        graphs.forEach((name, graph) -> calls.put(
+                name, graph.callees().stream().filter(graphs::containsKey).toList()));
+        for (List<String> cycle : Cycles.find(calls)) {
+            for (NodeDefinition node :
+                    Objects.requireNonNull(graphs.get(cycle.getFirst())).nodes().values()) {
+                Yaml place = node.uses().callees().get(cycle.get(1));
+                if (place != null) {
+                    problems.inNode(node.name())
+                            .error(
+                                    ErrorCode.CYCLE,
+                                    place.span(),
+                                    "These graphs call each other: " + String.join(" -> ", cycle),
+                                    null);
+                }
+            }
+        }
+    }
+}

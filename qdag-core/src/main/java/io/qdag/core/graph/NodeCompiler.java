@@ -1,0 +1,239 @@
+package io.qdag.core.graph;
+
+import io.qdag.api.definition.Setting;
+import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.Suggestions;
+import io.qdag.api.node.Dependency;
+import io.qdag.api.node.Expression;
+import io.qdag.api.node.Inputs;
+import io.qdag.api.node.Node;
+import io.qdag.api.node.NodeSpec;
+import io.qdag.api.node.NodeType;
+import io.qdag.api.node.SourceReference;
+import io.qdag.api.node.Workload;
+import io.qdag.api.sql.BoundSql;
+import io.qdag.api.sql.SqlDialect;
+import io.qdag.api.sql.SqlSource;
+import io.qdag.api.sql.SqlTemplate;
+import io.qdag.core.config.Configuration;
+import io.qdag.core.config.ConfiguredSource;
+import io.qdag.core.expression.JqExpression;
+import io.qdag.core.expression.MacroExpander;
+import io.qdag.core.expression.MappedText;
+import io.qdag.core.schema.InputSchema;
+import io.qdag.core.sql.CompiledTemplate;
+import io.qdag.core.sql.Lexemes;
+import io.qdag.core.yaml.Problems;
+import io.qdag.core.yaml.Typed;
+import io.qdag.core.yaml.Yaml;
+import io.qdag.core.yaml.YamlSetting;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Compiles one node: hands its type the {@link NodeSpec}, and notes what the type uses. */
+final class NodeCompiler implements NodeSpec {
+    private static final SqlTemplate FAULTY_TEMPLATE = new SqlTemplate() {
+        @Override
+        public BoundSql bind(Inputs inputs) {
+            throw new IllegalStateException("A graph that did not load cannot run.");
+        }
+
+        @Override
+        public List<Dependency> tables() {
+            return List.of();
+        }
+
+        @Override
+        public Optional<String> outline() {
+            return Optional.empty();
+        }
+    };
+
+    private final String name;
+    private final NodeType type;
+    private final YamlSetting settings;
+    private final Language language;
+    private final Problems problems;
+    private final Dependencies dependencies;
+    private final VariableResolver variables;
+    private final Uses uses = Uses.none();
+
+    private NodeCompiler(
+            Yaml.Entry entry,
+            NodeType type,
+            Set<String> nodeNames,
+            InputSchema input,
+            Language language,
+            Problems problems) {
+        this.name = entry.key().text();
+        this.type = type;
+        this.settings = Typed.read(entry, Fields.NODE, type.fields(), "A " + type.name() + " node", problems);
+        this.language = language;
+        this.problems = problems;
+        this.dependencies = new Dependencies(settings.get("dependencies"), nodeNames, problems);
+        this.variables = new VariableResolver(dependencies, input.outline(), problems);
+    }
+
+    static Optional<NodeDefinition> compile(
+            Yaml.Entry entry, Set<String> nodeNames, InputSchema input, Language language, Problems problems) {
+        return Typed.typeOf(entry, language.nodeTypes(), "node", problems)
+                .map(type -> new NodeCompiler(entry, type, nodeNames, input, language, problems).compile(entry));
+    }
+
+    private NodeDefinition compile(Yaml.Entry entry) {
+        Node node = type.compile(this);
+        List<Assertion> assertions = settings.get("assert").items().stream()
+                .map(item -> new Assertion(
+                        compileSetting(item.get("that"), false, List.of()),
+                        item.get("message").isPresent() ? item.get("message").text() : null))
+                .toList();
+        YamlSetting onError = settings.get("onError");
+        YamlSetting timeout = settings.get("timeout");
+        YamlSetting retry = settings.get("retry");
+        return new NodeDefinition(
+                name,
+                type.name(),
+                settings.get("description").text("").strip(),
+                node,
+                dependencies.names(),
+                dependencies.exists(onError) ? onError.text() : null,
+                timeout.isPresent() ? GraphCompiler.limit(timeout, Duration.ZERO) : null,
+                (int) retry.get("attempts").count(1),
+                retry.get("backoff").duration(Fields.DEFAULT_BACKOFF),
+                GraphCompiler.schema(settings.get("output"), problems),
+                assertions,
+                uses,
+                entry);
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public Setting get(String field) {
+        return settings.get(field);
+    }
+
+    @Override
+    public Expression expression(Setting setting, String... extraVariables) {
+        return noted(compileSetting(setting, true, List.of(extraVariables)), true);
+    }
+
+    @Override
+    public Expression rowExpression(Setting setting) {
+        return noted(compileSetting(setting, false, List.of()), false);
+    }
+
+    @Override
+    public SqlTemplate sql(Setting setting, SourceReference source) {
+        ConfiguredSource configured = language.configuration().sources().get(source.name());
+        return template(
+                setting,
+                configured != null && configured.source() instanceof SqlSource sql
+                        ? sql.dialect()
+                        : SqlDialect.STANDARD,
+                false);
+    }
+
+    @Override
+    public SqlTemplate localSql(Setting setting, SqlDialect dialect) {
+        return template(setting, dialect, true);
+    }
+
+    @Override
+    public Dependency dependency(Setting setting) {
+        uses.wholeValues().add(setting.text());
+        return dependencies.named((YamlSetting) setting);
+    }
+
+    @Override
+    public String branch(Setting setting) {
+        if (dependencies.exists((YamlSetting) setting)) {
+            uses.branches().add(setting.text());
+        }
+        return setting.text();
+    }
+
+    @Override
+    public String callee(Setting setting) {
+        if (setting.isPresent()) {
+            uses.callees().put(setting.text(), ((YamlSetting) setting).yaml());
+        }
+        return setting.text();
+    }
+
+    @Override
+    public SourceReference source(Setting setting) {
+        Configuration configuration = language.configuration();
+        ConfiguredSource source = configuration.sources().get(setting.text());
+        if (source == null && !configuration.faultySources().contains(setting.text())) {
+            ((YamlSetting) setting)
+                    .reject(
+                            ErrorCode.UNKNOWN_SOURCE,
+                            "There is no source '" + setting.text() + "'.",
+                            Objects.requireNonNullElse(
+                                    Suggestions.hint(
+                                            setting.text(),
+                                            configuration.sources().keySet()),
+                                    "Declare it under 'sources' in qdag.yaml."));
+        } else if (source != null && !source.source().nodeTypes().contains(type.name())) {
+            setting.reject(
+                    "The source '" + source.name() + "' does not serve " + type.name() + " nodes.",
+                    "It serves "
+                            + String.join(", ", new TreeSet<>(source.source().nodeTypes())) + ".");
+        }
+        uses.sources().add(setting.text());
+        return new NamedSource(
+                setting.text(),
+                source == null ? Workload.BLOCKING : source.source().workload());
+    }
+
+    private JqExpression noted(JqExpression expression, boolean dotIsInput) {
+        uses.expressions().add(new Uses.Compiled(expression, dotIsInput));
+        return expression;
+    }
+
+    private JqExpression compileSetting(Setting setting, boolean dotIsInput, List<String> extraVariables) {
+        Yaml yaml = ((YamlSetting) setting).yaml();
+        if (!setting.isPresent()) {
+            yaml = new Yaml.Scalar(yaml.file(), yaml.start(), yaml.start(), "null", Yaml.Style.PLAIN);
+        }
+        return compileText(MacroExpander.expand(yaml, problems), dotIsInput, extraVariables);
+    }
+
+    private JqExpression compileText(MappedText source, boolean dotIsInput, List<String> extraVariables) {
+        return language.expressions()
+                .compile(source, problems)
+                .map(program -> new JqExpression(
+                        source, program, variables.resolve(program, source, dotIsInput, extraVariables)))
+                .orElseGet(() -> new JqExpression(source, null, List.of()));
+    }
+
+    private SqlTemplate template(Setting setting, SqlDialect dialect, boolean local) {
+        if (!setting.isPresent() || !(((YamlSetting) setting).yaml() instanceof Yaml.Scalar written)) {
+            return FAULTY_TEMPLATE;
+        }
+        var context = new CompiledTemplate.Context() {
+            @Override
+            public JqExpression expression(MappedText source) {
+                return noted(compileText(source, true, List.of()), true);
+            }
+
+            @Override
+            public List<Dependency> tables(Lexemes sql, Yaml.Scalar text) {
+                List<Dependency> tables = dependencies.tables(sql, text);
+                tables.forEach(table -> uses.wholeValues().add(table.name()));
+                return tables;
+            }
+        };
+        Optional<CompiledTemplate> template = CompiledTemplate.compile(written, dialect, local, context, problems);
+        template.ifPresent(uses.templates()::add);
+        return template.isPresent() ? template.get() : FAULTY_TEMPLATE;
+    }
+}

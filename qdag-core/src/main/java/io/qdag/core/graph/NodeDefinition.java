@@ -1,0 +1,59 @@
+package io.qdag.core.graph;
+
+import io.qdag.api.error.SourceSpan;
+import io.qdag.api.node.Inputs;
+import io.qdag.api.node.Node;
+import io.qdag.core.expression.Bindings;
+import io.qdag.core.schema.ValueSchema;
+import io.qdag.core.yaml.Yaml;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * A compiled node with the fields that all nodes share.
+ *
+ * @param dependencies in the order that {@link Bindings#dependency} counts them
+ * @param attempts tries in all, on transient faults
+ */
+public record NodeDefinition(
+        String name,
+        String type,
+        String description,
+        Node node,
+        List<String> dependencies,
+        @Nullable String fallback,
+        @Nullable Duration timeout,
+        int attempts,
+        Duration backoff,
+        @Nullable ValueSchema output,
+        List<Assertion> assertions,
+        Uses uses,
+        Yaml.Entry written) {
+    /** Every node whose value this one may come to need. */
+    public List<String> mayDemand() {
+        return Stream.of(
+                        dependencies,
+                        uses.branches(),
+                        Stream.ofNullable(fallback).toList())
+                .flatMap(List::stream)
+                .distinct()
+                .toList();
+    }
+
+    public SourceSpan span() {
+        return written.key().span();
+    }
+
+    /** Fails unless a value meets this node's {@code output} and {@code assert}. */
+    public void check(JsonNode value, Inputs inputs) {
+        if (output != null) {
+            output.requireOutput(value);
+        }
+        for (Assertion assertion : assertions) {
+            assertion.check(value, inputs);
+        }
+    }
+}

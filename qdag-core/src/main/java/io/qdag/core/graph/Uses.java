@@ -1,0 +1,43 @@
+package io.qdag.core.graph;
+
+import io.qdag.core.expression.JqExpression;
+import io.qdag.core.sql.CompiledTemplate;
+import io.qdag.core.yaml.Yaml;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What a node's type compiled and named while it read the node: the facts that checks and tools work from.
+ *
+ * @param expressions all of the node's own, those in placeholders too, but not its assertions
+ * @param wholeValues dependencies that the node takes as they are, as a table or with {@code from}
+ * @param callees where each called graph is named
+ */
+public record Uses(
+        List<Compiled> expressions,
+        List<CompiledTemplate> templates,
+        Set<String> wholeValues,
+        List<String> branches,
+        Map<String, Yaml> callees,
+        List<String> sources) {
+    /**
+     * An expression.
+     *
+     * @param dotIsInput whether {@code .} is the graph's input, rather than a row or value
+     */
+    public record Compiled(JqExpression expression, boolean dotIsInput) {}
+
+    static Uses none() {
+        return new Uses(
+                new ArrayList<>(1),
+                new ArrayList<>(0),
+                new LinkedHashSet<>(0),
+                new ArrayList<>(0),
+                new LinkedHashMap<>(0),
+                new ArrayList<>(0));
+    }
+}

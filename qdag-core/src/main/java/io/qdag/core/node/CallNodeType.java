@@ -1,0 +1,69 @@
+package io.qdag.core.node;
+
+import io.qdag.api.definition.Field;
+import io.qdag.api.definition.Shape;
+import io.qdag.api.node.Expression;
+import io.qdag.api.node.Node;
+import io.qdag.api.node.NodeSpec;
+import io.qdag.api.node.NodeType;
+import io.qdag.api.node.Step;
+import io.qdag.api.value.Json;
+import java.util.ArrayList;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+
+/** {@code CALL}. */
+public final class CallNodeType implements NodeType {
+    private static final int DEFAULT_CONCURRENCY = 8;
+
+    @Override
+    public String name() {
+        return "CALL";
+    }
+
+    @Override
+    public String description() {
+        return "The result of another graph; with forEach, an array of its results in item order.";
+    }
+
+    @Override
+    public List<Field> fields() {
+        return List.of(
+                Field.required("graph", Shape.Plain.TEXT, "The graph to call."),
+                Field.optional("input", Shape.Plain.EXPRESSION, "Its input; by default {}, or with forEach the item."),
+                Field.optional("forEach", Shape.Plain.EXPRESSION, "An array; the graph is called for each $item."),
+                Field.optional("concurrency", Shape.Plain.COUNT, "The most items at one time; 8 by default."));
+    }
+
+    @Override
+    public Node compile(NodeSpec spec) {
+        String graph = spec.callee(spec.get("graph"));
+        if (spec.get("forEach").isPresent()) {
+            return fanOut(graph, spec);
+        }
+        if (spec.get("concurrency").isPresent()) {
+            spec.get("concurrency").reject("'concurrency' has a meaning only with 'forEach'.", null);
+        }
+        Expression input = spec.get("input").isPresent() ? spec.expression(spec.get("input")) : null;
+        return Node.pure(inputs -> new Step.Call(graph, input == null ? Json.object() : input.evaluate(inputs)));
+    }
+
+    private static Node fanOut(String graph, NodeSpec spec) {
+        Expression forEach = spec.expression(spec.get("forEach"));
+        Expression input = spec.get("input").isPresent() ? spec.expression(spec.get("input"), "item") : null;
+        int concurrency = (int) spec.get("concurrency").count(DEFAULT_CONCURRENCY);
+        return Node.pure(inputs -> {
+            JsonNode items = forEach.evaluate(inputs);
+            if (!items.isArray()) {
+                throw forEach.invalid("'forEach' must give an array, not " + Json.kind(items) + ".")
+                        .withHint(items.has("data") ? "For a table's rows, add '.data'." : null);
+            }
+            var calls = new ArrayList<JsonNode>(items.size());
+            for (JsonNode item : items) {
+                inputs.budget().checkpoint();
+                calls.add(input == null ? item : input.evaluate(inputs, item));
+            }
+            return new Step.CallEach(graph, calls, concurrency);
+        });
+    }
+}

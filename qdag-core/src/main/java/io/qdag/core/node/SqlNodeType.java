@@ -1,0 +1,52 @@
+package io.qdag.core.node;
+
+import io.qdag.api.definition.Field;
+import io.qdag.api.definition.Shape;
+import io.qdag.api.node.Inputs;
+import io.qdag.api.node.Node;
+import io.qdag.api.node.NodeSpec;
+import io.qdag.api.node.NodeType;
+import io.qdag.api.node.SourceReference;
+import io.qdag.api.node.Step;
+import io.qdag.api.node.Workload;
+import io.qdag.api.sql.SqlQuery;
+import io.qdag.api.sql.SqlTemplate;
+import java.util.List;
+
+/** {@code SQL}. */
+public final class SqlNodeType implements NodeType {
+    @Override
+    public String name() {
+        return "SQL";
+    }
+
+    @Override
+    public String description() {
+        return "The table that a SQL source answers.";
+    }
+
+    @Override
+    public List<Field> fields() {
+        return List.of(
+                Field.required("source", Shape.Plain.TEXT, "A source in qdag.yaml.")
+                        .alsoSpelt("d2"),
+                Field.required("sql", Shape.Plain.TEXT, "The query, as a template."));
+    }
+
+    @Override
+    public Node compile(NodeSpec spec) {
+        SourceReference source = spec.source(spec.get("source"));
+        SqlTemplate sql = spec.sql(spec.get("sql"), source);
+        return new Node() {
+            @Override
+            public Step run(Inputs inputs) throws InterruptedException {
+                return new Step.Complete(source.send(SqlQuery.of(name(), sql.bind(inputs)), inputs));
+            }
+
+            @Override
+            public Workload workload() {
+                return source.workload();
+            }
+        };
+    }
+}

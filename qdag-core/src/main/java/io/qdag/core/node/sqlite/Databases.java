@@ -1,0 +1,56 @@
+package io.qdag.core.node.sqlite;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteConnection;
+import org.sqlite.SQLiteLimits;
+
+/**
+ * Locked-down in-memory databases. All SQL goes through {@code prepareStatement}: a plain statement would also run the
+ * driver's own commands, one of which writes a file.
+ */
+final class Databases {
+    private static final int MAX_VALUE_BYTES = 64 << 20;
+    private static final Pattern DRIVER_WORDING = Pattern.compile("\\[\\w+] [^(]*\\((.*)\\)", Pattern.DOTALL);
+
+    private Databases() {}
+
+    static Connection open() throws SQLException {
+        var config = new SQLiteConfig();
+        // Otherwise the driver asks for the new row's id after every insert.
+        config.setGetGeneratedKeys(false);
+        var connection = (SQLiteConnection) config.createConnection("jdbc:sqlite::memory:");
+        connection.setLimit(SQLiteLimits.SQLITE_LIMIT_ATTACHED, 0);
+        connection.setLimit(SQLiteLimits.SQLITE_LIMIT_LENGTH, MAX_VALUE_BYTES);
+        return connection;
+    }
+
+    /** Why SQLite cannot prepare a statement, if it cannot. */
+    static Optional<String> preparationError(Connection connection, String sql) {
+        try {
+            connection.prepareStatement(sql).close();
+            return Optional.empty();
+        } catch (SQLException failure) {
+            return Optional.of(message(failure));
+        }
+    }
+
+    /** SQLite's own words, without the driver's around them. */
+    static String message(SQLException failure) {
+        String message = String.valueOf(failure.getMessage());
+        Matcher wrapped = DRIVER_WORDING.matcher(message);
+        return wrapped.matches() ? wrapped.group(1) : message;
+    }
+
+    static void close(Connection connection) {
+        try {
+            connection.close();
+        } catch (SQLException failure) {
+            throw new IllegalStateException("An in-memory database did not close.", failure);
+        }
+    }
+}

@@ -1,0 +1,107 @@
+package io.qdag.core.node.sqlite;
+
+import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.QdagException;
+import io.qdag.api.error.Suggestions;
+import io.qdag.api.value.Budget;
+import io.qdag.api.value.Column;
+import io.qdag.api.value.Table;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+
+/** Keeps the workspaces that were used last. Setting one up costs several times as much as a small query. */
+final class WorkspacePool implements AutoCloseable {
+    private static final int MOST_IDLE = 128;
+    /** A database keeps the pages that it once needed, so one that held more rows than this is not kept. */
+    private static final int MOST_ROWS_KEPT = 20_000;
+
+    private final Deque<Workspace> idle = new ArrayDeque<>();
+    private @Nullable Connection empty;
+    private boolean closed;
+
+    Table query(Workspace.Layout layout, List<ArrayNode> rows, List<JsonNode> parameters, Budget budget) {
+        Workspace workspace = take(layout);
+        boolean reusable = false;
+        try {
+            workspace = workspace != null ? workspace : new Workspace(layout);
+            Table result = workspace.query(rows, parameters, budget);
+            reusable = rows.stream().mapToLong(JsonNode::size).sum() <= MOST_ROWS_KEPT;
+            return result;
+        } catch (SQLException failure) {
+            throw explain(Databases.message(failure), layout);
+        } finally {
+            // After a failure a statement may look open and be dead, so the workspace goes too.
+            Workspace unwanted = reusable && workspace != null ? keep(workspace) : workspace;
+            if (unwanted != null) {
+                unwanted.close();
+            }
+        }
+    }
+
+    /** What SQLite finds wrong with a query before it looks at any table. This also loads SQLite before a run needs it. */
+    synchronized Optional<String> syntaxError(String sql) {
+        try {
+            empty = empty != null ? empty : Databases.open();
+        } catch (SQLException failure) {
+            return Optional.of("SQLite did not start: " + failure.getMessage());
+        }
+        return Databases.preparationError(empty, sql)
+                .filter(error -> error.contains("syntax error")
+                        || error.startsWith("unrecognized token")
+                        || error.startsWith("incomplete input"));
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        idle.forEach(Workspace::close);
+        idle.clear();
+        if (empty != null) {
+            Databases.close(empty);
+            empty = null;
+        }
+    }
+
+    private synchronized @Nullable Workspace take(Workspace.Layout layout) {
+        for (Iterator<Workspace> each = idle.iterator(); each.hasNext(); ) {
+            Workspace workspace = each.next();
+            if (workspace.layout().equals(layout)) {
+                each.remove();
+                return workspace;
+            }
+        }
+        return null;
+    }
+
+    /** Gives the workspace that there is now no room for, if any. */
+    private synchronized @Nullable Workspace keep(Workspace workspace) {
+        idle.addFirst(workspace);
+        return closed || idle.size() > MOST_IDLE ? idle.removeLast() : null;
+    }
+
+    private static QdagException explain(String message, Workspace.Layout layout) {
+        if (message.startsWith("UNIQUE constraint failed: ")) {
+            return new QdagException(ErrorCode.INVALID_VALUE, "Two rows have the same primary key.")
+                    .withDetail("The key is " + message.substring(message.indexOf(':') + 2) + ".");
+        }
+        var failure = new QdagException(ErrorCode.SQL_FAILED, "SQLite could not run the query.").withDetail(message);
+        if (message.startsWith("no such column: ")) {
+            Set<String> columns = layout.tables().stream()
+                    .flatMap(table -> table.columns().stream())
+                    .map(Column::name)
+                    .collect(Collectors.toSet());
+            return failure.withHint(Suggestions.hint(message.replaceFirst(".*[ .]", ""), columns));
+        }
+        return message.equals("integer overflow") ? failure.withHint(SqliteValues.USE_DUCKDB) : failure;
+    }
+}

@@ -1,0 +1,9 @@
+/**
+ * The embedded {@link io.qdag.core.Engine}. Its builder reads {@code yaml} and {@code config}, and has each {@code graph}
+ * compiled with its {@code schema}, {@code expression} and {@code sql} parts and its {@code node} types; {@code run}
+ * hands the result to the evaluator. Only this package is API; the others serve QDAG's own tools.
+ */
+@NullMarked
+package io.qdag.core;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,93 @@
+package io.qdag.core.run;
+
+import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.QdagException;
+import io.qdag.api.value.Footprint;
+import io.qdag.api.value.Json;
+import io.qdag.core.yaml.Quantities;
+import java.util.function.LongConsumer;
+import java.util.function.ToLongFunction;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Copies values across the engine's edge. Inside, trees are shared between nodes and runs, so a caller must never hold
+ * one of them. Copying also bounds depth and size, and leaves only plain JSON.
+ */
+final class Copier {
+    private static final long STEP_BYTES = 64 << 10;
+
+    private final ToLongFunction<JsonNode> measure;
+    private final long step;
+    private final LongConsumer report;
+    private final ErrorCode tooDeep;
+    private long unreported;
+
+    private Copier(ToLongFunction<JsonNode> measure, long step, LongConsumer report, ErrorCode tooDeep) {
+        this.measure = measure;
+        this.step = step;
+        this.report = report;
+        this.tooDeep = tooDeep;
+    }
+
+    static JsonNode ofInput(JsonNode input, long limit) {
+        LongConsumer refuse = _ -> {
+            throw new QdagException(
+                            ErrorCode.INPUT_TOO_LARGE, "The input is larger than " + Quantities.describe(limit) + ".")
+                    .withHint("Send less, or raise limits.inputBytes in qdag.yaml.");
+        };
+        return new Copier(Copier::writtenLength, limit, refuse, ErrorCode.INVALID_INPUT).copy(input, 1);
+    }
+
+    static JsonNode ofResult(JsonNode result, RunMemory memory) {
+        memory.releaseAll();
+        return new Copier(Footprint::shallow, STEP_BYTES, memory::adjust, ErrorCode.TOO_DEEP).copy(result, 1);
+    }
+
+    /** The length of a value's own part of compact JSON, escapes aside. */
+    private static long writtenLength(JsonNode value) {
+        long length = value.isContainer()
+                ? 1L + Math.max(1, value.size())
+                : value.isString()
+                        ? 2L + value.stringValue().length()
+                        : value.asString("null").length();
+        for (String key : value.propertyNames()) {
+            length += key.length() + 3;
+        }
+        return length;
+    }
+
+    private JsonNode copy(JsonNode value, int depth) {
+        unreported += measure.applyAsLong(value);
+        if (unreported > step) {
+            report.accept(unreported);
+            unreported = 0;
+        }
+        if (depth > Json.MAX_DEPTH && value.isContainer()) {
+            throw new QdagException(tooDeep, "The value is nested more than " + Json.MAX_DEPTH + " deep.");
+        }
+        return switch (value.getNodeType()) {
+            case ARRAY -> {
+                ArrayNode array = JsonNodeFactory.instance.arrayNode(value.size());
+                value.forEach(item -> array.add(copy(item, depth + 1)));
+                yield array;
+            }
+            case OBJECT -> {
+                ObjectNode object = Json.object();
+                value.forEachEntry((key, member) -> object.set(key, copy(member, depth + 1)));
+                yield object;
+            }
+            // By way of its text, a float keeps the digits that it was written with.
+            case NUMBER ->
+                value.isDouble() || value.isFloat()
+                        ? Json.number(value.isFloat() ? Double.parseDouble(value.asString()) : value.doubleValue())
+                        : value.isIntegralNumber() && !value.isInt() ? Json.number(value.bigIntegerValue()) : value;
+            case STRING, BOOLEAN -> value;
+            case NULL, MISSING -> Json.nullValue();
+            case BINARY -> Json.text(value.asString());
+            case POJO -> copy(Json.parse(Json.write(value)), depth);
+        };
+    }
+}

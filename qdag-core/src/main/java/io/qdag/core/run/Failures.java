@@ -1,0 +1,38 @@
+package io.qdag.core.run;
+
+import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.QdagException;
+import io.qdag.dag.TimedOutException;
+import io.qdag.dag.TooManyNodesException;
+
+/** Whatever ended a node, as an error with a code and a message for people. */
+public final class Failures {
+    private Failures() {}
+
+    public static QdagException explain(Throwable failure) {
+        return switch (failure) {
+            case QdagException known -> known;
+            case TimedOutException late ->
+                new QdagException(ErrorCode.TIMEOUT, String.valueOf(late.getMessage()), late);
+            case TooManyNodesException large ->
+                new QdagException(ErrorCode.TOO_MANY_NODES, String.valueOf(large.getMessage()), large)
+                        .withHint("Fan out less, or raise limits.nodes in qdag.yaml.");
+            case InterruptedException _ -> cancelled();
+            case StackOverflowError _ ->
+                new QdagException(ErrorCode.TOO_DEEP, "A value is nested too deeply to work on.");
+            case OutOfMemoryError _ ->
+                new QdagException(ErrorCode.TOO_MUCH_MEMORY, "The process ran out of memory.", failure)
+                        .withHint("Aggregate or filter earlier, or give Java a larger heap.");
+            default ->
+                new QdagException(
+                                ErrorCode.INTERNAL,
+                                "The node failed in a way that QDAG or an extension did not foresee.",
+                                failure)
+                        .withDetail(failure.toString());
+        };
+    }
+
+    static QdagException cancelled() {
+        return new QdagException(ErrorCode.CANCELLED, "The run was cancelled.");
+    }
+}

@@ -1,0 +1,71 @@
+package io.qdag.core.run;
+
+import io.qdag.api.source.Reply;
+import io.qdag.api.source.Request;
+import io.qdag.api.source.SourceCall;
+import io.qdag.api.value.Budget;
+import io.qdag.core.expression.Bindings;
+import io.qdag.core.graph.SourceCaller;
+import io.qdag.dag.Task;
+import io.qdag.jq.JqContext;
+import java.util.Objects;
+import tools.jackson.databind.JsonNode;
+
+/** One attempt's view of its run. */
+final class NodeInputs implements Bindings, SourceCaller {
+    private final Task<PlannedNode, JsonNode> task;
+    private final RunContext context;
+    private final JqContext jqContext;
+
+    NodeInputs(Task<PlannedNode, JsonNode> task, RunContext context, Budget budget) {
+        this.task = task;
+        this.context = context;
+        this.jqContext = new JqContext(budget, context.now());
+    }
+
+    @Override
+    public JsonNode input() {
+        return task.input();
+    }
+
+    @Override
+    public String path() {
+        return task.path();
+    }
+
+    @Override
+    public int attempt() {
+        return task.attempt();
+    }
+
+    @Override
+    public Budget budget() {
+        return jqContext.budget();
+    }
+
+    @Override
+    public JsonNode dependency(int index) {
+        return task.dependency(index);
+    }
+
+    @Override
+    public JsonNode principal() {
+        return context.principal();
+    }
+
+    @Override
+    public JqContext jqContext() {
+        return jqContext;
+    }
+
+    @Override
+    public JsonNode send(String source, Request request) throws InterruptedException {
+        // Every graph has a timeout, so there is always a time left.
+        Reply reply = Objects.requireNonNull(context.configuration().sources().get(source))
+                .send(request, () -> new SourceCall(task.remaining().orElseThrow(), budget(), principal()));
+        if (reply.incompleteness() != null) {
+            task.note(reply.incompleteness());
+        }
+        return reply.value();
+    }
+}

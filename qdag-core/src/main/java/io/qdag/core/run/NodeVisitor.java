@@ -1,0 +1,137 @@
+package io.qdag.core.run;
+
+import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.QdagException;
+import io.qdag.api.node.Inputs;
+import io.qdag.api.node.Node;
+import io.qdag.api.node.Step;
+import io.qdag.api.value.Json;
+import io.qdag.core.graph.NodeDefinition;
+import io.qdag.core.schema.ValueSchema;
+import io.qdag.dag.Graph;
+import io.qdag.dag.Placement;
+import io.qdag.dag.Task;
+import io.qdag.dag.Visitor;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+
+/** One run's nodes, as the evaluator sees them. */
+final class NodeVisitor implements Visitor<PlannedNode, JsonNode> {
+    private final Plans plans;
+    private final RunContext context;
+
+    private interface Work {
+        Step perform(Node node, Inputs inputs) throws InterruptedException;
+    }
+
+    NodeVisitor(Plans plans, RunContext context) {
+        this.plans = plans;
+        this.context = context;
+    }
+
+    @Override
+    public Placement placement(PlannedNode node) {
+        return node.placement();
+    }
+
+    @Override
+    public io.qdag.dag.Step<JsonNode> run(Task<PlannedNode, JsonNode> task) throws InterruptedException {
+        return perform(task, Node::run);
+    }
+
+    @Override
+    public io.qdag.dag.Step<JsonNode> resume(
+            Task<PlannedNode, JsonNode> task, JsonNode handle, Optional<JsonNode> payload) throws InterruptedException {
+        return perform(task, (node, inputs) -> node.resume(inputs, handle, payload));
+    }
+
+    private io.qdag.dag.Step<JsonNode> perform(Task<PlannedNode, JsonNode> task, Work work)
+            throws InterruptedException {
+        var budget = new NodeBudget(task, context);
+        Step step = null;
+        try {
+            step = work.perform(task.data().definition().node(), new NodeInputs(task, context, budget));
+            task.data().noteCost(budget.hasTakenLong());
+            return translate(step);
+        } catch (RuntimeException | StackOverflowError failure) {
+            // A worker has time, and a far deeper stack.
+            if (task.mayMove()
+                    && (failure instanceof NodeBudget.TookLong
+                            || Failures.explain(failure).code() == ErrorCode.TOO_DEEP)) {
+                task.data().noteCost(true);
+                return new io.qdag.dag.Step.MoveToWorker<>();
+            }
+            throw failure;
+        } finally {
+            budget.settle(step);
+        }
+    }
+
+    private io.qdag.dag.Step<JsonNode> translate(Step step) {
+        return switch (step) {
+            case Step.Complete(JsonNode value) -> new io.qdag.dag.Step.Complete<>(value);
+            case Step.Suspend suspend -> new io.qdag.dag.Step.Suspend<>(suspend.handle(), suspend.wakeAfter());
+            case Step.Follow(String node) -> new io.qdag.dag.Step.Follow<>(node);
+            case Step.Call(String graph, JsonNode input) -> new io.qdag.dag.Step.Call<>(graph, input);
+            case Step.CallEach(String graph, List<JsonNode> inputs, int concurrency) -> {
+                int limit = context.configuration().limits().fanOut();
+                if (inputs.size() > limit) {
+                    throw new QdagException(
+                                    ErrorCode.FAN_OUT_TOO_WIDE,
+                                    "There are " + inputs.size() + " items to call " + graph + " for, and the limit is "
+                                            + limit + ".")
+                            .withHint("Handle several items in one query, or raise limits.fanOut in qdag.yaml.");
+                }
+                yield new io.qdag.dag.Step.CallEach<>(graph, inputs, concurrency);
+            }
+        };
+    }
+
+    @Override
+    public Graph<PlannedNode, ?> callee(Task<PlannedNode, JsonNode> caller, String graph) {
+        return plans.get(graph);
+    }
+
+    @Override
+    public JsonNode calleeInput(Task<PlannedNode, JsonNode> caller, String graph, JsonNode input) {
+        return plans.graphs().get(graph).input().admit(input, graph, ErrorCode.INVALID_VALUE);
+    }
+
+    @Override
+    public JsonNode gather(Task<PlannedNode, JsonNode> caller, List<JsonNode> results) {
+        return Json.array().addAll(results);
+    }
+
+    @Override
+    public JsonNode finish(Task<PlannedNode, JsonNode> task, JsonNode value) {
+        PlannedNode node = task.data();
+        NodeDefinition definition = node.definition();
+        if (definition.output() != null || !definition.assertions().isEmpty()) {
+            var budget = new NodeBudget(task, context);
+            try {
+                definition.check(value, new NodeInputs(task, context, budget));
+            } finally {
+                budget.settle(null);
+            }
+        }
+        if (node.isTarget()) {
+            ValueSchema output = node.graph().output();
+            if (output != null) {
+                output.requireOutput(value);
+            }
+            context.memory().endCall(task::path, value);
+        }
+        return value;
+    }
+
+    @Override
+    public boolean isTransient(Throwable failure) {
+        return failure instanceof QdagException known && known.isTransient();
+    }
+
+    @Override
+    public boolean mayFallBack(Throwable failure) {
+        return Failures.explain(failure).code().category() != ErrorCode.Category.REFUSED;
+    }
+}

@@ -1,0 +1,46 @@
+package io.qdag.core.run;
+
+import io.qdag.core.graph.GraphDefinition;
+import io.qdag.core.graph.GraphSet;
+import io.qdag.core.graph.NodeDefinition;
+import io.qdag.dag.Graph;
+import io.qdag.dag.Retry;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/** A set of graphs in the evaluator's form. A run keeps to the set that it started with. */
+public final class Plans {
+    private final GraphSet graphs;
+    private final Map<String, Graph<PlannedNode, Object>> plans = new HashMap<>();
+
+    public Plans(GraphSet graphs) {
+        this.graphs = graphs;
+        graphs.all().forEach(graph -> plans.put(graph.name(), plan(graph)));
+    }
+
+    public GraphSet graphs() {
+        return graphs;
+    }
+
+    Graph<PlannedNode, Object> get(String graph) {
+        return Objects.requireNonNull(plans.get(graph), graph);
+    }
+
+    private static Graph<PlannedNode, Object> plan(GraphDefinition graph) {
+        Graph.Builder<PlannedNode, Object> plan = Graph.builder();
+        for (NodeDefinition node : graph.nodes().values()) {
+            Graph.NodeBuilder<PlannedNode, Object> planned = plan.node(node.name(), new PlannedNode(graph, node));
+            node.dependencies().forEach(planned::dependsOn);
+            node.uses().branches().stream().distinct().forEach(planned::branch);
+            Optional.ofNullable(node.fallback()).ifPresent(planned::fallback);
+            Optional.ofNullable(node.timeout()).ifPresent(planned::timeout);
+            planned.retry(new Retry(node.attempts(), node.backoff(), true));
+        }
+        return plan.target(graph.target())
+                .timeout(graph.timeout())
+                .deadline(graph.deadline())
+                .build();
+    }
+}

@@ -1,0 +1,115 @@
+package io.qdag.core.schema;
+
+import com.networknt.schema.Schema;
+import com.networknt.schema.SchemaException;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SchemaRegistryConfig;
+import com.networknt.schema.SpecificationVersion;
+import com.networknt.schema.path.PathType;
+import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.QdagException;
+import io.qdag.core.yaml.Problems;
+import io.qdag.core.yaml.Scalars;
+import io.qdag.core.yaml.Yaml;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A compiled JSON Schema, of draft 2020-12 and with formats enforced. It can refer to nothing outside itself. */
+public final class ValueSchema {
+    private static final int MOST_LISTED = 5;
+    private static final SchemaRegistry REGISTRY = SchemaRegistry.withDefaultDialect(
+            SpecificationVersion.DRAFT_2020_12,
+            registry -> registry.schemaCacheEnabled(false)
+                    .schemaRegistryConfig(SchemaRegistryConfig.builder()
+                            .formatAssertionsEnabled(true)
+                            .locale(Locale.ENGLISH)
+                            .pathType(PathType.JSON_PATH)
+                            .build()));
+
+    private final JsonNode json;
+    private final Schema schema;
+    private final Yaml place;
+
+    private ValueSchema(JsonNode json, Schema schema, Yaml place) {
+        this.json = json;
+        this.schema = schema;
+        this.place = place;
+    }
+
+    /** Compiles a schema, or reports why it is not one. */
+    public static Optional<ValueSchema> compile(Yaml yaml, Problems problems) {
+        int earlier = problems.count();
+        JsonNode json = Scalars.toJson(yaml, problems);
+        new SchemaChecker(json, problems).check(yaml, json);
+        if (problems.count() > earlier) {
+            return Optional.empty();
+        }
+        try {
+            Subschemas.forEach(json, ValueSchema::normalise);
+            if (Subschemas.hasEndlessReference(json)) {
+                problems.error(
+                        ErrorCode.INVALID_SCHEMA,
+                        yaml.span(),
+                        "A $ref here leads back to itself without entering a property or item.",
+                        null);
+                return Optional.empty();
+            }
+            Schema schema = REGISTRY.getSchema(json);
+            schema.initializeValidators();
+            return Optional.of(new ValueSchema(json, schema, yaml));
+        } catch (SchemaException | java.util.regex.PatternSyntaxException failure) {
+            problems.error(
+                    ErrorCode.INVALID_SCHEMA, yaml.span(), "This schema cannot be used: " + failure.getMessage(), null);
+            return Optional.empty();
+        }
+    }
+
+    /** In {@code type: [string, null]} YAML reads a null, where the name of the type is meant. */
+    private static void normalise(ObjectNode schema) {
+        schema.remove(List.of("$schema", "$id"));
+        if (schema.path("type") instanceof ArrayNode types) {
+            IntStream.range(0, types.size())
+                    .filter(index -> types.get(index).isNull())
+                    .forEach(index -> types.set(index, "null"));
+        } else if (schema.path("type").isNull()) {
+            schema.put("type", "null");
+        }
+    }
+
+    public JsonNode json() {
+        return json;
+    }
+
+    /** What is wrong with a value, a line for each of the first few faults; empty if nothing is. */
+    public List<String> faults(JsonNode value) {
+        List<com.networknt.schema.Error> errors = schema.validate(value);
+        if (errors.isEmpty()) {
+            return List.of();
+        }
+        var faults = new ArrayList<String>();
+        errors.stream().limit(MOST_LISTED).forEach(error -> {
+            String path = error.getInstanceLocation().toString().substring(1);
+            faults.add(path.isEmpty() ? error.getMessage() : path + ": " + error.getMessage());
+        });
+        if (errors.size() > MOST_LISTED) {
+            faults.add("and " + (errors.size() - MOST_LISTED) + " more");
+        }
+        return faults;
+    }
+
+    /** Fails unless the value of a node or graph meets this, its {@code output} schema. */
+    public void requireOutput(JsonNode value) {
+        List<String> faults = faults(value);
+        if (!faults.isEmpty()) {
+            throw new QdagException(ErrorCode.INVALID_OUTPUT, "The value does not meet its output schema.")
+                    .withDetail(String.join("\n", faults))
+                    .at(place.span());
+        }
+    }
+}

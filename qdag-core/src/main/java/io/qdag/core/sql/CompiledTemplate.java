@@ -1,0 +1,154 @@
+package io.qdag.core.sql;
+
+import io.qdag.api.node.Dependency;
+import io.qdag.api.node.Inputs;
+import io.qdag.api.sql.BoundSql;
+import io.qdag.api.sql.SqlDialect;
+import io.qdag.api.sql.SqlTemplate;
+import io.qdag.api.value.Footprint;
+import io.qdag.core.expression.JqExpression;
+import io.qdag.core.expression.MappedText;
+import io.qdag.core.yaml.Problems;
+import io.qdag.core.yaml.Yaml;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import tools.jackson.databind.JsonNode;
+
+/** A SQL template, ready to bind. */
+public final class CompiledTemplate implements SqlTemplate {
+    private final Yaml.Scalar written;
+    private final Lexemes lexemes;
+    private final List<Placeholder> placeholders;
+    private final SqlDialect dialect;
+    private final boolean local;
+    private final Function<JsonNode[], Statement> statement;
+    private final List<Dependency> tables;
+
+    /** What a template needs of the node that it stands in. */
+    public interface Context {
+        JqExpression expression(MappedText source);
+
+        /** The nodes that local SQL reads as tables. */
+        List<Dependency> tables(Lexemes sql, Yaml.Scalar written);
+    }
+
+    private CompiledTemplate(Yaml.Scalar written, SqlDialect dialect, boolean local, Context context)
+            throws TemplateException {
+        this.written = written;
+        this.dialect = dialect;
+        this.local = local;
+        var found = new ArrayList<Placeholder>();
+        lexemes = TemplateScanner.scan(written.text(), (start, end) -> {
+            found.add(placeholder(written, found.size(), start, end, context));
+            return found.getLast();
+        });
+        placeholders = List.copyOf(found);
+        List<Placeholder> fragments = fragments();
+        if (fragments.isEmpty()) {
+            Statement fixed = StatementCompiler.compile(lexemes);
+            statement = _ -> fixed;
+        } else {
+            StatementRules.check(lexemes);
+            // A local engine parses the statement itself, and knows its own dialect better than Calcite does.
+            statement = new Fragments(lexemes, fragments, !local)::statement;
+        }
+        tables = local ? context.tables(lexemes, written) : List.of();
+    }
+
+    /**
+     * Compiles a template, or reports why it is not one.
+     *
+     * @param local whether it runs in this process, over other nodes' values
+     */
+    public static Optional<CompiledTemplate> compile(
+            Yaml.Scalar written, SqlDialect dialect, boolean local, Context context, Problems problems) {
+        try {
+            return Optional.of(new CompiledTemplate(written, dialect, local, context));
+        } catch (TemplateException failure) {
+            failure.report(written, problems);
+            return Optional.empty();
+        }
+    }
+
+    private static Placeholder placeholder(Yaml.Scalar written, int index, int start, int end, Context context) {
+        String text = written.text();
+        int from = skipSpace(text, start + 2);
+        // No jq starts with one of these marks, so there may be space before it.
+        Placeholder.Form form = switch (text.charAt(from)) {
+            case '#' -> Placeholder.Form.NAME;
+            case '?' -> Placeholder.Form.CONDITION;
+            case '!' -> Placeholder.Form.FRAGMENT;
+            default -> Placeholder.Form.VALUE;
+        };
+        from = form == Placeholder.Form.VALUE ? from : skipSpace(text, from + 1);
+        int to = from + text.substring(from, end - 2).stripTrailing().length();
+        return new Placeholder(
+                form,
+                index,
+                start,
+                end,
+                text.substring(start, end),
+                context.expression(MappedText.of(written, from, to)));
+    }
+
+    private static int skipSpace(String text, int from) {
+        int at = from;
+        while (Character.isWhitespace(text.charAt(at))) {
+            at++;
+        }
+        return at;
+    }
+
+    /** SQL that parses wherever the placeholder's value would. */
+    public static String standIn(Placeholder placeholder) {
+        return switch (placeholder.form()) {
+            case VALUE -> "?";
+            case NAME, FRAGMENT -> "x";
+            case CONDITION -> "(1=1)";
+        };
+    }
+
+    @Override
+    public BoundSql bind(Inputs inputs) {
+        var values = new JsonNode[placeholders.size()];
+        for (Placeholder placeholder : placeholders) {
+            JsonNode value = placeholder.expression().evaluate(inputs);
+            // Before it is written out: a value that shares its parts can be far larger as text than in memory.
+            inputs.budget().charge(Footprint.of(value, Integer.MAX_VALUE));
+            values[placeholder.index()] = value;
+        }
+        return statement.apply(values).bind(values, dialect);
+    }
+
+    @Override
+    public List<Dependency> tables() {
+        return tables;
+    }
+
+    @Override
+    public Optional<String> outline() {
+        return fragments().isEmpty()
+                ? Optional.of(lexemes.text(0, lexemes.size(), CompiledTemplate::standIn))
+                : Optional.empty();
+    }
+
+    public List<Placeholder> fragments() {
+        return placeholders.stream()
+                .filter(placeholder -> placeholder.form() == Placeholder.Form.FRAGMENT)
+                .toList();
+    }
+
+    public Yaml.Scalar written() {
+        return written;
+    }
+
+    public Lexemes lexemes() {
+        return lexemes;
+    }
+
+    public boolean isLocal() {
+        return local;
+    }
+}

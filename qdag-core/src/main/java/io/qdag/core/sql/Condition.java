@@ -1,0 +1,132 @@
+package io.qdag.core.sql;
+
+import io.qdag.api.sql.SqlBuilder;
+import io.qdag.api.sql.SqlDialect;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * A predicate as two-valued logic. Negation is pushed down to the comparisons, each of which says what it does with
+ * null, so a condition and its negation split the rows exactly.
+ */
+sealed interface Condition {
+    Condition negate();
+
+    /** Writes it in brackets. */
+    void write(SqlDialect dialect, SqlBuilder sql);
+
+    /** Holds for every row or none. */
+    record Constant(boolean holds, @Nullable String column) implements Condition {
+        @Override
+        public Condition negate() {
+            return new Constant(!holds, column);
+        }
+
+        @Override
+        public void write(SqlDialect dialect, SqlBuilder sql) {
+            sql.append(dialect.constant(holds, column == null ? null : dialect.identifier(column)));
+        }
+    }
+
+    record IsNull(String column, boolean negated) implements Condition {
+        @Override
+        public Condition negate() {
+            return new IsNull(column, !negated);
+        }
+
+        @Override
+        public void write(SqlDialect dialect, SqlBuilder sql) {
+            sql.append("(").append(dialect.identifier(column)).append(negated ? " IS NOT NULL)" : " IS NULL)");
+        }
+    }
+
+    /** The comparisons, each with the SQL of its opposite. */
+    enum Operator {
+        EQUAL(" = ", " <> "),
+        LESS(" < ", " >= "),
+        AT_MOST(" <= ", " > "),
+        GREATER(" > ", " <= "),
+        AT_LEAST(" >= ", " < "),
+        IN(" IN (", " NOT IN ("),
+        CONTAINS("", "NOT ("),
+        STARTS_WITH("", "NOT (");
+
+        private final String sql;
+        private final String opposite;
+
+        Operator(String sql, String opposite) {
+            this.sql = sql;
+            this.opposite = opposite;
+        }
+    }
+
+    /** False where the column is null; its negation is true there. */
+    record Comparison(String column, Operator operator, List<JsonNode> operands, boolean negated) implements Condition {
+        @Override
+        public Condition negate() {
+            return new Comparison(column, operator, operands, !negated);
+        }
+
+        @Override
+        public void write(SqlDialect dialect, SqlBuilder sql) {
+            String name = dialect.identifier(column);
+            String symbol = negated ? operator.opposite : operator.sql;
+            sql.append("(");
+            if (operator == Operator.CONTAINS || operator == Operator.STARTS_WITH) {
+                dialect.appendContains(sql.append(symbol), name, operands.getFirst(), operator == Operator.STARTS_WITH);
+            } else {
+                sql.append(name).append(symbol);
+                for (int index = 0; index < operands.size(); index++) {
+                    dialect.appendValue(sql.append(index == 0 ? "" : ", "), operands.get(index));
+                }
+            }
+            sql.append(symbol.endsWith("(") ? ")" : "");
+            // Ruling null out makes the condition false there, not unknown, so the author's own NOT is exact too.
+            sql.append(negated ? " OR " + name + " IS NULL)" : " AND " + name + " IS NOT NULL)");
+        }
+    }
+
+    /** Two or more conditions, of which all or any must hold. */
+    record Junction(boolean all, List<Condition> members) implements Condition {
+        @Override
+        public Condition negate() {
+            return new Junction(!all, members.stream().map(Condition::negate).toList());
+        }
+
+        @Override
+        public void write(SqlDialect dialect, SqlBuilder sql) {
+            write(members, dialect, sql);
+        }
+
+        // In halves: engines limit the depth of an expression, and read a flat chain as one that is as deep as it is
+        // long.
+        private void write(List<Condition> some, SqlDialect dialect, SqlBuilder sql) {
+            if (some.size() == 1) {
+                some.getFirst().write(dialect, sql);
+                return;
+            }
+            int half = some.size() / 2;
+            write(some.subList(0, half), dialect, sql.append("("));
+            write(some.subList(half, some.size()), dialect, sql.append(all ? " AND " : " OR "));
+            sql.append(")");
+        }
+    }
+
+    /** Joins conditions, folding constants away, since some engines refuse them. */
+    static Condition join(boolean all, List<Condition> members) {
+        var kept = new ArrayList<Condition>();
+        for (Condition member : members) {
+            if (!(member instanceof Constant constant)) {
+                kept.add(member);
+            } else if (constant.holds() != all) {
+                return constant;
+            }
+        }
+        if (kept.isEmpty()) {
+            return members.isEmpty() ? new Constant(all, null) : members.getFirst();
+        }
+        return kept.size() == 1 ? kept.getFirst() : new Junction(all, kept);
+    }
+}

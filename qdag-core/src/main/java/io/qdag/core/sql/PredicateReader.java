@@ -1,0 +1,158 @@
+package io.qdag.core.sql;
+
+import io.qdag.api.error.QdagException;
+import io.qdag.api.error.Suggestions;
+import io.qdag.api.value.Json;
+import io.qdag.core.sql.Condition.Operator;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Reads the object that a {@code {{? }}} placeholder takes. Throughout, null stands for a part that was dropped. */
+final class PredicateReader {
+    private static final int MAX_DEPTH = 64;
+    private static final List<String> OPERATORS =
+            List.of("eq", "ne", "lt", "le", "gt", "ge", "in", "notIn", "between", "contains", "startsWith", "isNull");
+
+    private final Placeholder placeholder;
+
+    PredicateReader(Placeholder placeholder) {
+        this.placeholder = placeholder;
+    }
+
+    Condition read(JsonNode predicate) {
+        return Objects.requireNonNullElse(predicate(predicate, 0), new Condition.Constant(true, null));
+    }
+
+    private @Nullable Condition predicate(JsonNode predicate, int depth) {
+        if (predicate.isNull()) {
+            return null;
+        }
+        if (!predicate.isObject()) {
+            throw invalid("a predicate is an object or null, not " + Json.kind(predicate));
+        }
+        if (depth > MAX_DEPTH) {
+            throw invalid("it is nested more than " + MAX_DEPTH + " deep");
+        }
+        return joinKept(true, predicate.propertyStream().map(entry -> switch (entry.getKey()) {
+            case "and", "or" -> junction(entry.getKey(), entry.getValue(), depth);
+            case "not" -> negate(predicate(entry.getValue(), depth + 1));
+            default -> field(SlotWriter.name(placeholder, entry.getKey()), entry.getValue());
+        }));
+    }
+
+    private @Nullable Condition junction(String word, JsonNode members, int depth) {
+        if (members.isNull()) {
+            return null;
+        }
+        if (!members.isArray()) {
+            throw invalid("'" + word + "' takes a list of predicates, not " + Json.kind(members));
+        }
+        boolean all = word.equals("and");
+        return members.isEmpty()
+                ? new Condition.Constant(all, null)
+                : joinKept(all, members.valueStream().map(member -> predicate(member, depth + 1)));
+    }
+
+    private @Nullable Condition field(String column, JsonNode tests) {
+        if (tests.isNull()) {
+            return null;
+        }
+        if (!tests.isObject()) {
+            throw invalid("the field '" + column + "' must name its operator")
+                    .withHint("Write {\"" + column + "\": {\"" + (tests.isArray() ? "in" : "eq") + "\": ...}}.");
+        }
+        return joinKept(true, tests.propertyStream().map(test -> test(column, test.getKey(), test.getValue())));
+    }
+
+    private @Nullable Condition test(String column, String operator, JsonNode operand) {
+        if (!OPERATORS.contains(operator)) {
+            throw invalid("there is no operator '" + operator + "'").withHint(Suggestions.hint(operator, OPERATORS));
+        }
+        if (operand.isNull()) {
+            return null;
+        }
+        BiConsumer<Boolean, String> require = (holds, wanted) -> {
+            if (!holds) {
+                throw invalid(
+                        "'" + operator + "' on '" + column + "' takes " + wanted + ", but got " + Json.kind(operand));
+            }
+        };
+        return switch (operator) {
+            case "in", "notIn" -> {
+                require.accept(operand.isArray(), "a list");
+                yield operator.equals("in")
+                        ? membership(column, operand)
+                        : membership(column, operand).negate();
+            }
+            case "between" -> {
+                require.accept(operand.isArray() && operand.size() == 2, "a list of two bounds");
+                yield joinKept(
+                        true,
+                        Stream.<@Nullable Condition>of(
+                                compare(column, Operator.AT_LEAST, operand.get(0)),
+                                compare(column, Operator.AT_MOST, operand.get(1))));
+            }
+            case "contains", "startsWith" -> {
+                require.accept(operand.isString(), "text");
+                yield compare(column, operator.equals("contains") ? Operator.CONTAINS : Operator.STARTS_WITH, operand);
+            }
+            case "isNull" -> {
+                require.accept(operand.isBoolean(), "true or false");
+                yield new Condition.IsNull(column, !operand.booleanValue());
+            }
+            default -> {
+                require.accept(operand.isValueNode(), "one value");
+                yield switch (operator) {
+                    case "eq" -> compare(column, Operator.EQUAL, operand);
+                    case "ne" -> negate(compare(column, Operator.EQUAL, operand));
+                    case "lt" -> compare(column, Operator.LESS, operand);
+                    case "le" -> compare(column, Operator.AT_MOST, operand);
+                    case "gt" -> compare(column, Operator.GREATER, operand);
+                    default -> compare(column, Operator.AT_LEAST, operand);
+                };
+            }
+        };
+    }
+
+    private Condition membership(String column, JsonNode list) {
+        List<JsonNode> values = list.valueStream()
+                .filter(value -> !value.isNull())
+                .map(value -> SlotWriter.scalar(placeholder, value))
+                .toList();
+        Condition listed = values.isEmpty()
+                ? new Condition.Constant(false, column)
+                : new Condition.Comparison(column, Operator.IN, values, false);
+        return values.size() == list.size()
+                ? listed
+                : Condition.join(false, List.of(listed, new Condition.IsNull(column, false)));
+    }
+
+    private @Nullable Condition compare(String column, Operator operator, JsonNode operand) {
+        return operand.isNull()
+                ? null
+                : new Condition.Comparison(column, operator, List.of(SlotWriter.scalar(placeholder, operand)), false);
+    }
+
+    private static @Nullable Condition negate(@Nullable Condition condition) {
+        return condition == null ? null : condition.negate();
+    }
+
+    private static @Nullable Condition joinKept(boolean all, Stream<@Nullable Condition> members) {
+        var kept = new ArrayList<Condition>();
+        members.forEachOrdered(member -> {
+            if (member != null) {
+                kept.add(member);
+            }
+        });
+        return kept.isEmpty() ? null : Condition.join(all, kept);
+    }
+
+    private QdagException invalid(String cause) {
+        return placeholder.invalid("got a predicate that is not valid: " + cause + ".");
+    }
+}

@@ -1,0 +1,113 @@
+package io.qdag.core.sql;
+
+import io.qdag.api.sql.SqlLexer;
+import io.qdag.api.sql.SqlToken;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+
+/** Cuts a template into SQL tokens and placeholders. */
+final class TemplateScanner {
+    private TemplateScanner() {}
+
+    /** Makes the placeholder that stands between two positions. */
+    interface Placeholders {
+        Placeholder at(int start, int end);
+    }
+
+    /** The lexemes of a template, without a final semicolon or comment. */
+    static Lexemes scan(String template, Placeholders placeholders) throws TemplateException {
+        var lexemes = new ArrayList<Lexeme>();
+        int gapStart = 0;
+        SqlToken token = SqlLexer.next(template, 0);
+        while (token != null) {
+            int end = token.end();
+            if (template.startsWith("{{", token.start())) {
+                end = placeholderEnd(template, token.start());
+                lexemes.add(
+                        Lexeme.of(template.substring(gapStart, token.start()), placeholders.at(token.start(), end)));
+                gapStart = end;
+            } else {
+                check(token);
+                if (token.kind() != SqlToken.Kind.COMMENT) {
+                    lexemes.add(new Lexeme(template.substring(gapStart, token.start()), token, null));
+                    gapStart = end;
+                }
+            }
+            token = SqlLexer.next(template, end);
+        }
+        while (!lexemes.isEmpty() && lexemes.getLast().is(";")) {
+            lexemes.removeLast();
+        }
+        return new Lexemes(lexemes);
+    }
+
+    private static void check(SqlToken token) throws TemplateException {
+        if (token.kind() == SqlToken.Kind.UNCLOSED) {
+            throw new TemplateException(
+                    token.start(),
+                    token.start() + 1,
+                    "This quote or comment is never closed.",
+                    "To put a quote inside SQL text, double it.");
+        }
+        int inner = token.text().indexOf("{{");
+        if (inner >= 0) {
+            int start = token.start() + inner;
+            throw switch (token.kind()) {
+                case COMMENT ->
+                    new TemplateException(
+                            start,
+                            start + 2,
+                            "A placeholder cannot stand inside a SQL comment.",
+                            "Remove it from the comment.");
+                case QUOTED_NAME ->
+                    new TemplateException(
+                            start,
+                            start + 2,
+                            "A placeholder cannot stand inside a quoted name.",
+                            "Drop the quotes and write {{# ... }}, which adds its own.");
+                default ->
+                    new TemplateException(
+                            start,
+                            start + 2,
+                            "A placeholder cannot stand inside a SQL string.",
+                            "Drop the quotes: {{ ... }} adds its own. Join text in jq, as in {{ \"%\" + $QDAG_INPUT.name }}.");
+            };
+        }
+        // Engines disagree on whether comments nest, so they would disagree on where the next value stands.
+        if (token.kind() == SqlToken.Kind.COMMENT
+                && token.text().startsWith("/*")
+                && token.text().indexOf("/*", 2) >= 0) {
+            throw new TemplateException(token.start(), token.start() + 2, "A comment cannot hold another.", null);
+        }
+    }
+
+    /** The position after the first pair of closing braces that is outside jq's own braces and strings. */
+    private static int placeholderEnd(String template, int start) throws TemplateException {
+        var open = new ArrayDeque<Character>();
+        for (int at = start + 2; at < template.length(); at++) {
+            char current = template.charAt(at);
+            char innermost = open.isEmpty() ? ' ' : open.getFirst();
+            if (innermost == '"') {
+                if (current == '"') {
+                    open.pop();
+                } else if (current == '\\') {
+                    at++;
+                    if (template.startsWith("(", at)) {
+                        open.push('(');
+                    }
+                }
+            } else if (open.isEmpty() && template.startsWith("}}", at)) {
+                return at + 2;
+            } else if (current == '"' || current == '{' || (current == '(' && innermost == '(')) {
+                open.push(current);
+            } else if ((current == '}' && innermost == '{') || (current == ')' && innermost == '(')) {
+                open.pop();
+            }
+        }
+        throw new TemplateException(
+                start,
+                start + 2,
+                "This placeholder is never closed.",
+                "End it with }}, and check its quotes and braces.");
+    }
+}

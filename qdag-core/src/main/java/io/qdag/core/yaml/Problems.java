@@ -1,0 +1,47 @@
+package io.qdag.core.yaml;
+
+import io.qdag.api.error.Diagnostic;
+import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.InvalidProjectException;
+import io.qdag.api.error.SourceSpan;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers what is wrong with some files, so that all of it can be reported at once. */
+public final class Problems {
+    private final List<Diagnostic> found;
+    private final @Nullable String node;
+
+    public Problems() {
+        this(new ArrayList<>(), null);
+    }
+
+    private Problems(List<Diagnostic> found, @Nullable String node) {
+        this.found = found;
+        this.node = node;
+    }
+
+    /** The same collection, with what is added to it attributed to a node. */
+    public Problems inNode(String node) {
+        return new Problems(found, node);
+    }
+
+    public void error(ErrorCode code, @Nullable SourceSpan span, String message, @Nullable String hint) {
+        found.add(new Diagnostic(Diagnostic.Severity.ERROR, code.name(), span, node, message, hint));
+    }
+
+    public void addAll(Problems others) {
+        found.addAll(others.found);
+    }
+
+    public int count() {
+        return found.size();
+    }
+
+    public void throwIfAny() {
+        if (!found.isEmpty()) {
+            throw new InvalidProjectException(found);
+        }
+    }
+}

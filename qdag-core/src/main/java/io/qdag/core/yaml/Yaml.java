@@ -1,0 +1,57 @@
+package io.qdag.core.yaml;
+
+import io.qdag.api.error.SourceSpan;
+import java.util.List;
+import java.util.SequencedMap;
+import org.jspecify.annotations.Nullable;
+
+/** A YAML value and its place. Places are offsets; lines and columns are worked out only for a message. */
+public sealed interface Yaml {
+    SourceFile file();
+
+    int start();
+
+    int end();
+
+    default SourceSpan span() {
+        return file().span(start(), end());
+    }
+
+    /** How a scalar was written. Only a plain one can be anything but text. */
+    enum Style {
+        PLAIN,
+        SINGLE_QUOTED,
+        DOUBLE_QUOTED,
+        BLOCK,
+        /** Unquoted, but known to be text. */
+        TEXT
+    }
+
+    record Scalar(SourceFile file, int start, int end, String text, Style style) implements Yaml {
+        /** Whether nothing at all was written, as after {@code key:}. */
+        public boolean isBlank() {
+            return style == Style.PLAIN && text.isEmpty();
+        }
+
+        public boolean isNull() {
+            return style == Style.PLAIN && Scalars.isNull(text);
+        }
+
+        /** The place in the file of a stretch of {@link #text}. */
+        public SourceSpan span(int from, int to) {
+            int first = ScalarOffsets.inFile(this, from);
+            return file.span(first, to > from ? ScalarOffsets.inFile(this, to - 1) + 1 : first);
+        }
+    }
+
+    record Sequence(SourceFile file, int start, int end, List<Yaml> items) implements Yaml {}
+
+    record Mapping(SourceFile file, int start, int end, SequencedMap<String, Entry> entries) implements Yaml {
+        public @Nullable Yaml get(String key) {
+            Entry entry = entries.get(key);
+            return entry == null ? null : entry.value();
+        }
+    }
+
+    record Entry(Scalar key, Yaml value) {}
+}

@@ -1,0 +1,57 @@
+package io.qdag.core.node;
+
+import static io.qdag.core.Specs.failure;
+import static io.qdag.core.Specs.json;
+import static io.qdag.core.Specs.rows;
+import static io.qdag.core.Specs.run;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TransformTest {
+    private static final String ROWS =
+            "t: {type: LITERAL, value: [{k: a, n: 3}, {k: b, n: -1}, {k: c, n: 1}, {k: d, n: 3}, {k: e}]}\n";
+
+    @Test
+    void itFiltersSelectsSortsAndPagesInThatOrder() {
+        assertThat(
+                        run(
+                                ROWS
+                                        + "out: {type: TRANSFORM, from: t, filter: .n > 0, select: {k: .k, twice: .n * 2}, sort: .twice, page: {start: 1, count: 1}, as: collection}"))
+                .isEqualTo(json("{elements: [{k: 'a', twice: 6}], paging: {start: 1, count: 1, total: 3}}"));
+    }
+
+    @Test
+    void theSortIsStableAndMayUseAColumnThatWasNotSelected() {
+        assertThat(rows(ROWS + "out: {type: TRANSFORM, from: t, select: {k: .k}, sort: .n, descending: true}")
+                        .findValuesAsString("k"))
+                .containsExactly("a", "d", "c", "b", "e");
+    }
+
+    @Test
+    void everyRowCarriesEveryColumn() {
+        assertThat(rows(ROWS + "out: {type: TRANSFORM, from: t, page: {start: 4}}"))
+                .isEqualTo(json("[{k: 'e', n: null}]"));
+    }
+
+    @Test
+    void anEmptyResultKeepsItsColumns() {
+        assertThat(run(ROWS + "out: {type: TRANSFORM, from: t, filter: false, select: {key: .k, next: .n + 1}}"))
+                .isEqualTo(json("{columns: [{name: 'key', type: 'string'}, {name: 'next', type: 'json'}], data: []}"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{start: -1}", "{count: 1.5}", "{limit: 1}", "5"})
+    void aMalformedPageIsAnError(String page) {
+        assertThat(failure(ROWS + "out: {type: TRANSFORM, from: t, page: " + page + "}"))
+                .hasMessageContaining("A page");
+    }
+
+    @Test
+    void whatIsNotATableIsNamed() {
+        assertThat(failure("t: {type: LITERAL, value: [{}, 5]}\nout: {type: TRANSFORM, from: t}"))
+                .hasMessageContaining("Row 2 of 't' is a number");
+    }
+}

@@ -1,0 +1,120 @@
+package io.qdag.core.node.sqlite;
+
+import static io.qdag.core.Specs.engine;
+import static io.qdag.core.Specs.failure;
+import static io.qdag.core.Specs.json;
+import static io.qdag.core.Specs.rows;
+import static io.qdag.core.Specs.run;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.qdag.api.RunRequest;
+import io.qdag.api.RunResult;
+import io.qdag.core.Engine;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SqliteTest {
+    private static String over(String rows, String sql) {
+        return "t: {type: LITERAL, value: " + rows
+                + "}\nnone: {type: LITERAL, value: []}\nvacant: {type: LITERAL, value: []}\nout:\n  type: SQLITE\n  sql: |\n"
+                + sql.indent(4);
+    }
+
+    @Test
+    void valuesAndTypesComeBackAsTheyWentIn() {
+        String table =
+                "{columns: [{name: 'i', type: 'integer'}, {name: 'f', type: 'number'}, {name: 's', type: 'string'}, {name: 'b', type: 'boolean'}, {name: 'j', type: 'json'}, {name: 'd', type: 'date'}], "
+                        + "data: [{i: 9007199254740993, f: 0.1, s: '007', b: true, j: {a: [1, null]}, d: '2024-01-01'}, {i: null, f: 2.5, s: '[1] 😀', b: false, j: '12', d: null}]}";
+        assertThat(run(over(table, "SELECT * FROM (SELECT * FROM t) AS copy"))).isEqualTo(json(table));
+        assertThat(run(over(table, "SELECT * FROM t WHERE 0")).get("columns"))
+                .isEqualTo(json(table).get("columns"));
+    }
+
+    @Test
+    void nestedValuesCanBeQueriedAndPassThroughExpressions() {
+        assertThat(rows(over("[{j: {a: 5}}]", "SELECT j ->> 'a' AS a, coalesce(j, '{}') AS j FROM t")))
+                .isEqualTo(json("[{a: 5, j: {a: 5}}]"));
+    }
+
+    @Test
+    void aColumnWithFractionsDividesAlikeInEveryRow() {
+        assertThat(rows(over("[{n: 1}, {n: 1.5}]", "SELECT n / 2 AS half FROM t")))
+                .isEqualTo(json("[{half: 0.5}, {half: 0.75}]"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiterString = "=>", quoteCharacter = '`', textBlock = """
+            [{n: 9223372036854775808}]           => SELECT n FROM t                => DUCKDB
+            [{n: 0.1234567890123456789}]         => SELECT n FROM t                => DUCKDB
+            [{n: 9007199254740993}, {n: 0.5}]    => SELECT n FROM t                => DUCKDB
+            [{n: 9223372036854775807}]           => SELECT n + 1 AS m FROM t       => DUCKDB
+            [{n: 9223372036854775807}, {n: 1}]   => SELECT sum(n) AS m FROM t      => DUCKDB
+            [{n: true}, {n: 1}]                  => SELECT n FROM t                => cannot tell apart
+            [{count: 1}]                         => SELECT "cuont" FROM t          => Did you mean 'count'?
+            [{n: 1}]                             => SELECT n, n FROM t             => same name
+            [{n: 1}]                             => SELECT :other AS n FROM t      => parameter
+            [{n: 1}]                             => SELECT load_extension('x')     => SQL_FAILED
+            [{n: 1}]                             => SELECT length(zeroblob(2e9) || 'x') => too big
+            """)
+    void whatSqliteWouldGetQuietlyWrongIsAnError(String rows, String sql, String cause) {
+        assertThat(failure(over(rows, sql))).hasMessageContaining(cause);
+    }
+
+    @Test
+    void aColumnThatTheQueryNeverNamesIsNotInTheWay() {
+        assertThat(rows(over("[{n: 9223372036854775808}]", "SELECT count(*) AS rows FROM t")))
+                .isEqualTo(json("[{rows: 1}]"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiterString = "=>", quoteCharacter = '`', textBlock = """
+            SELECT t.k, p.m FROM t LEFT JOIN none p ON t.k = p.k WHERE n = 5                        => [{k: 1, m: null}]
+            SELECT k, m FROM t LEFT JOIN none USING (k) LEFT JOIN vacant USING (k) WHERE n = 5     => [{k: 1, m: null}]
+            SELECT a.x AS a, b.x AS b FROM t LEFT JOIN none a LEFT JOIN vacant b WHERE n = 5       => [{a: null, b: null}]
+            SELECT k, (SELECT sum(n) FROM none) AS total FROM t                                     => [{k: 1, total: null}, {k: 2, total: null}]
+            SELECT k FROM t WHERE k NOT IN (SELECT k FROM none)                                     => [{k: 1}, {k: 2}]
+            SELECT * FROM t UNION ALL SELECT * FROM none                                            => [{k: 1, n: 5}, {k: 2, n: 6}]
+            SELECT count(*) AS rows, sum("a b") AS total FROM none                                  => [{rows: 0, total: null}]
+            SELECT * FROM t LEFT JOIN none WHERE n = 5                                              => [{k: 1, n: 5}]
+            """)
+    void anEmptyInputHasWhateverColumnsTheQueryNames(String sql, String expected) {
+        assertThat(rows(over("[{k: 1, n: 5}, {k: 2, n: 6}]", sql))).isEqualTo(json(expected));
+    }
+
+    @Test
+    void aMisspeltColumnOfAnotherTableIsStillAnErrorBesideAnEmptyInput() {
+        assertThat(failure(over("[{k: 1}]", "SELECT t.kk FROM t LEFT JOIN none ON t.k = none.k")))
+                .hasMessageContaining("no such column: t.kk");
+    }
+
+    @Test
+    void aRepeatedPrimaryKeyIsAnError() {
+        assertThat(failure(over("[{k: 1}, {k: 1}]", "SELECT count(*) AS n FROM t") + "  primaryKeys: {t: [k]}"))
+                .hasMessageContaining("same primary key");
+    }
+
+    @Test
+    void aPlaceholderMayChooseAmongTheListedTables() {
+        assertThat(rows(over("[{k: 1}]", "SELECT k FROM {{# \"t\"}}") + "  dependencies: [t, none]"))
+                .isEqualTo(json("[{k: 1}]"));
+    }
+
+    @Test
+    void concurrentRunsSeeOnlyTheirOwnRows() {
+        try (Engine engine = engine(
+                        "t: {type: JQ, jq: '[{n: range(.n)}]'}\nout: {type: SQLITE, sql: SELECT count(n) AS n FROM t}")
+                .build()) {
+            List<CompletableFuture<RunResult>> runs = IntStream.range(0, 200)
+                    .mapToObj(n -> engine.submit(RunRequest.of("G").withInput(Map.of("n", n))))
+                    .toList();
+            assertThat(runs.stream()
+                            .map(run -> run.join().value().at("/data/0/n").intValue()))
+                    .containsExactlyElementsOf(IntStream.range(0, 200).boxed().toList());
+        }
+    }
+}
