@@ -24,6 +24,7 @@
     <module>qdag-core</module>
     <module>extensions/pinot</module>
     <module>extensions/duckdb</module>
+    <module>qdag-analysis</module>
     <module>qdag-cli</module>
     <module>benchmarks</module>
   </modules>
@@ -65,6 +66,11 @@
       <dependency>
         <groupId>io.qdag</groupId>
         <artifactId>qdag-duckdb</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.qdag</groupId>
+        <artifactId>qdag-analysis</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

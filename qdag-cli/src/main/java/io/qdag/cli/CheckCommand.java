@@ -1,0 +1,92 @@
+package io.qdag.cli;
+
+import io.qdag.analysis.lint.Linter;
+import io.qdag.api.error.Diagnostic;
+import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.InvalidProjectException;
+import io.qdag.api.error.QdagException;
+import io.qdag.api.value.Json;
+import io.qdag.core.Engine;
+import io.qdag.core.format.JsonFormat;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** {@code qdag check}. */
+@Command(name = "check", description = "Checks the project's graphs and configuration. Contacts no source.")
+@SuppressWarnings("NullAway.Init") // picocli fills the fields.
+final class CheckCommand implements Callable<Integer> {
+    enum Format {
+        TEXT,
+        JSON
+    }
+
+    @Spec
+    private CommandSpec command;
+
+    @Option(names = "--format", paramLabel = "text|json", order = 1, description = "How to report (default: text).")
+    private Format format = Format.TEXT;
+
+    @Option(names = "--strict", order = 2, description = "Fail on warnings too.")
+    private boolean strict;
+
+    @Mixin
+    private ProjectOptions project;
+
+    @Override
+    public Integer call() throws IOException {
+        List<Diagnostic> findings;
+        String checked = "";
+        try (Engine engine = project.builder().build()) {
+            if (engine.graphs().all().isEmpty()) {
+                throw new QdagException(
+                                ErrorCode.UNKNOWN_GRAPH,
+                                "There are no graphs in "
+                                        + project.folder().resolve("graphs").normalize() + ".")
+                        .withHint("Give the project's folder with --dir.");
+            }
+            findings = Linter.lint(engine.graphs());
+            checked = ErrorReport.count(engine.graphs().all().size(), "graph") + " checked: ";
+        } catch (InvalidProjectException invalid) {
+            findings = invalid.diagnostics();
+        }
+        int errors = (int) findings.stream()
+                .filter(finding -> finding.severity() == Diagnostic.Severity.ERROR)
+                .count();
+        PrintWriter out = command.commandLine().getOut();
+        if (format == Format.JSON) {
+            JsonFormat.write(
+                    Json.array()
+                            .addAll(findings.stream().map(CheckCommand::toJson).toList()),
+                    out);
+        } else {
+            ErrorReport.print(findings, command.commandLine().getErr());
+            out.println(checked + ErrorReport.count(errors, "error") + ", "
+                    + ErrorReport.count(findings.size() - errors, "warning") + ".");
+        }
+        return errors > 0 || (strict && !findings.isEmpty()) ? ExitStatus.INVALID : ExitStatus.SUCCESS;
+    }
+
+    private static JsonNode toJson(Diagnostic finding) {
+        ObjectNode json = Json.object()
+                .put("severity", finding.severity().name().toLowerCase(Locale.ROOT))
+                .put("code", finding.code());
+        if (finding.span() != null) {
+            json.put("file", finding.span().file())
+                    .put("line", finding.span().line())
+                    .put("column", finding.span().column());
+        }
+        return json.put("node", finding.node())
+                .put("message", finding.message())
+                .put("fix", finding.hint());
+    }
+}

@@ -1,0 +1,46 @@
+package io.qdag.cli;
+
+import io.qdag.core.Engine;
+import io.qdag.core.EngineBuilder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Where the project is. */
+final class ProjectOptions {
+    private static final Pattern FILE_NAME = Pattern.compile("(?i).*(/.*|\\.(ya?ml|json))");
+
+    @Option(
+            names = "--dir",
+            paramLabel = "FOLDER",
+            order = 90,
+            description = "The project's folder (default: the current one).")
+    private Path folder = Path.of(".");
+
+    @Option(
+            names = "--config",
+            paramLabel = "FILE",
+            order = 91,
+            description = "The configuration (default: the project's qdag.yaml).")
+    private @Nullable Path config;
+
+    Path folder() {
+        return folder;
+    }
+
+    EngineBuilder builder() {
+        EngineBuilder builder = Engine.builder().project(folder);
+        return config == null ? builder : builder.config(config);
+    }
+
+    /** A builder for one graph, given by its name or its file. A file is looked for here, then in the project. */
+    EngineBuilder builderFor(String graph) {
+        if (!FILE_NAME.matcher(graph).matches()) {
+            return builder().only(graph);
+        }
+        Path file = Path.of(graph);
+        return builder().only(Files.exists(file) || !Files.exists(folder.resolve(file)) ? file : folder.resolve(file));
+    }
+}

@@ -1,0 +1,67 @@
+package io.qdag.cli;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** The entry point. */
+@Command(
+        name = "qdag",
+        description = "Runs analytics methodologies that are written as graphs of typed steps.",
+        mixinStandardHelpOptions = true,
+        versionProvider = QdagCommand.Version.class,
+        scope = CommandLine.ScopeType.INHERIT,
+        sortOptions = false,
+        usageHelpWidth = 100,
+        synopsisSubcommandLabel = "COMMAND",
+        exitCodeListHeading = "%nExit status:%n",
+        exitCodeList = {"0:Success.", "1:A run or a test failed.", "2:Bad usage, graph, configuration or input."},
+        subcommands = {
+            RunCommand.class,
+            CheckCommand.class,
+            CommandLine.HelpCommand.class,
+        })
+public final class QdagCommand {
+    private QdagCommand() {}
+
+    public static void main(String[] arguments) {
+        // Not System.out, which would hide a failure to write from checkError.
+        var out = new PrintWriter(new FileOutputStream(FileDescriptor.out), false, StandardCharsets.UTF_8);
+        var err = new PrintWriter(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8);
+        System.exit(execute(out, err, arguments));
+    }
+
+    /** Runs a command line and gives its exit status. */
+    static int execute(PrintWriter out, PrintWriter err, String... arguments) {
+        int status = new CommandLine(new QdagCommand())
+                .setOut(out)
+                .setErr(err)
+                // "--input @file" is ours to read; picocli would split the file into arguments.
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setParameterExceptionHandler(ErrorReport::ofUsage)
+                .setExecutionExceptionHandler((failure, command, _) -> ErrorReport.of(failure, command.getErr()))
+                .execute(arguments);
+        if (out.checkError() && status == ExitStatus.SUCCESS) {
+            err.println("qdag: the output could not be written in full.");
+            status = ExitStatus.FAILED;
+        }
+        err.flush();
+        return status;
+    }
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {
+                "qdag "
+                        + Objects.requireNonNullElse(
+                                QdagCommand.class.getPackage().getImplementationVersion(), "(not packaged)")
+            };
+        }
+    }
+}
