@@ -1,0 +1,85 @@
+package io.qdag.pinot;
+
+import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.QdagException;
+import io.qdag.api.value.Budget;
+import io.qdag.api.value.Page;
+import io.qdag.pinot.broker.Brokers;
+import io.qdag.pinot.broker.Deadline;
+import io.qdag.pinot.broker.Response;
+import io.qdag.pinot.reply.BrokerReply;
+import io.qdag.pinot.statement.PinotStatement;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Finds out whether a broker lowered a query's LIMIT ({@code pinot.broker.enable.query.limit.override}). A reply does
+ * not tell, but the query's plan does. What a broker is seen to honour is remembered, so the question is rare.
+ */
+final class LimitOverride {
+    /** No operator caps replies lower, so the small results of most queries cost no second request. */
+    private static final int LEAST_LIKELY_CAP = 100;
+
+    private static final Duration REMEMBERED = Duration.ofMinutes(5);
+    private static final Pattern PLANNED_LIMIT =
+            Pattern.compile("^BROKER_REDUCE\\(.*limit:(\\d{1,10})\\)$", Pattern.DOTALL);
+
+    private final String source;
+    private final Brokers brokers;
+    private final Map<String, Honoured> honouredByBroker = new ConcurrentHashMap<>();
+
+    private record Honoured(long limit, Deadline until) {}
+
+    LimitOverride(String source, Brokers brokers) {
+        this.source = source;
+        this.brokers = brokers;
+    }
+
+    /** The fault, if the broker cut a reply of so many rows. */
+    @Nullable
+    QdagException check(String broker, PinotStatement statement, int rows, Deadline deadline, Budget budget)
+            throws InterruptedException {
+        if (rows < LEAST_LIKELY_CAP || rows >= statement.limit()) {
+            return null;
+        }
+        Honoured known = honouredByBroker.get(broker);
+        if (known != null && rows < known.limit() && !known.until().hasPassed()) {
+            return null;
+        }
+        long planned = plannedLimit(broker, statement, deadline, budget);
+        honouredByBroker.put(broker, new Honoured(planned, Deadline.after(REMEMBERED)));
+        return rows < planned
+                ? null
+                : new QdagException(
+                                ErrorCode.INCOMPLETE_REPLY,
+                                "Source '" + source + "' cuts every result at " + planned
+                                        + " rows, and this one reached that.")
+                        .withHint("Narrow the query, or raise pinot.broker.query.response.limit on the broker.");
+    }
+
+    private long plannedLimit(String broker, PinotStatement statement, Deadline deadline, Budget budget)
+            throws InterruptedException {
+        String explain = "EXPLAIN PLAN FOR " + statement.sql();
+        try (Response response = brokers.queryAt(broker, explain, statement.options(), deadline, budget)) {
+            BrokerReply reply = BrokerReply.read(source, response);
+            QdagException fault = reply.fault();
+            if (fault != null && fault.isTransient()) {
+                throw fault;
+            }
+            if (reply.hasRows()) {
+                for (JsonNode step : reply.table(new Page(0, 1), budget).rows()) {
+                    Matcher limit = PLANNED_LIMIT.matcher(step.path("Operator").asString(""));
+                    if (limit.matches()) {
+                        return Long.parseLong(limit.group(1));
+                    }
+                }
+            }
+            return statement.limit();
+        }
+    }
+}

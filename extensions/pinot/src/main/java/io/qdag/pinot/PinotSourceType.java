@@ -1,0 +1,98 @@
+package io.qdag.pinot;
+
+import io.qdag.api.definition.Field;
+import io.qdag.api.definition.Setting;
+import io.qdag.api.definition.Shape;
+import io.qdag.api.definition.Shape.Plain;
+import io.qdag.api.source.Source;
+import io.qdag.api.source.SourceType;
+import io.qdag.pinot.broker.Brokers;
+import io.qdag.pinot.statement.QueryOptions;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.http.HttpRequest;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** The {@code pinot} source: the brokers of one cluster. */
+public final class PinotSourceType implements SourceType {
+    private static final long DEFAULT_REPLY_BYTES = 256L << 20;
+    private static final long MOST_REPLY_BYTES = 1L << 30;
+    private static final int LAST_PORT = 65_535;
+
+    @Override
+    public String name() {
+        return "pinot";
+    }
+
+    @Override
+    public String description() {
+        return "An Apache Pinot cluster, reached through its brokers.";
+    }
+
+    @Override
+    public List<Field> fields() {
+        return List.of(
+                Field.required(
+                        "url",
+                        Shape.oneOrMore(Plain.TEXT),
+                        "A broker, or several that take turns and stand in for each other."),
+                Field.optional(
+                        "headers", new Shape.MapOf(Plain.TEXT), "Sent with each request, such as Authorization."),
+                Field.optional(
+                        "options", new Shape.MapOf(Plain.TEXT), "Query options for every query; a node's own win."),
+                Field.optional("maxReplySize", Plain.SIZE, "The largest reply that is read. Default 256MB."));
+    }
+
+    @Override
+    public Source<?> configure(String name, Setting settings, Path folder) {
+        Setting urls = settings.get("url");
+        if (urls.isPresent() && urls.items().isEmpty()) {
+            urls.reject("A Pinot source needs at least one broker.", null);
+        }
+        long replyBytes = settings.get("maxReplySize").count(DEFAULT_REPLY_BYTES);
+        if (replyBytes > MOST_REPLY_BYTES) {
+            settings.get("maxReplySize").reject("A reply can be 1GB at most.", null);
+        }
+        settings.get("headers").entries().forEach(PinotSourceType::checkHeader);
+        var brokers = new Brokers(
+                name,
+                urls.items().stream().flatMap(url -> address(url).stream()).toList(),
+                settings.get("headers").textsByKey(),
+                replyBytes);
+        return new PinotSource(name, brokers, QueryOptions.read(settings.get("options")));
+    }
+
+    // Neither check repeats the value, which may hold a secret.
+    private static Optional<String> address(Setting setting) {
+        String base = setting.text().strip().replaceFirst("(/query/sql)?/*$", "");
+        try {
+            var uri = new URI(base);
+            HttpRequest.newBuilder(uri);
+            if (uri.getRawUserInfo() != null) {
+                setting.reject(
+                        "A broker's url cannot hold a user or password.",
+                        "Use headers: {Authorization: \"Basic ...\"}.");
+            } else if (uri.getRawQuery() != null || uri.getRawFragment() != null || uri.getPort() > LAST_PORT) {
+                setting.reject(
+                        "A broker's url has a host, and may have a port up to 65535 and a path, but no more.", null);
+            } else {
+                return Optional.of(base);
+            }
+        } catch (URISyntaxException | IllegalArgumentException _) {
+            setting.reject("This is not an http or https address.", "For example: http://localhost:8099");
+        }
+        return Optional.empty();
+    }
+
+    private static void checkHeader(String name, Setting value) {
+        try {
+            HttpRequest.newBuilder().header(name, value.text());
+        } catch (IllegalArgumentException _) {
+            value.reject(
+                    "The header '" + name + "' cannot be sent.",
+                    "A value cannot hold a line break, and Host, Connection and Content-Length are not yours to set.");
+        }
+    }
+}

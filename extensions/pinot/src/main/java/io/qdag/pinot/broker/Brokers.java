@@ -1,0 +1,172 @@
+package io.qdag.pinot.broker;
+
+import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.QdagException;
+import io.qdag.api.value.Budget;
+import io.qdag.api.value.Json;
+import io.qdag.pinot.statement.QueryOptions;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.http.HttpConnectTimeoutException;
+import java.net.http.HttpTimeoutException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** The brokers of one cluster. They take turns; one that fails is replaced at once, and asked last for a while. */
+public final class Brokers implements AutoCloseable {
+    private static final Duration SHUNNED = Duration.ofSeconds(10);
+    private static final Set<Integer> UNAVAILABLE = Set.of(502, 503);
+    private static final long MOST_MARGIN_MILLIS = 100;
+
+    private final String source;
+    private final List<String> addresses;
+    private final Map<String, String> headers;
+    private final long mostBytes;
+    private final AtomicInteger turn = new AtomicInteger();
+    private final Map<String, Deadline> shunnedUntil = new ConcurrentHashMap<>();
+    private volatile @Nullable Transport transport;
+
+    public Brokers(String source, List<String> addresses, Map<String, String> headers, long mostBytes) {
+        this.source = source;
+        this.addresses = addresses;
+        this.headers = headers;
+        this.mostBytes = mostBytes;
+    }
+
+    /** Sends a query to the first broker that is able to answer. */
+    public Response query(String sql, Map<String, String> options, Deadline deadline, Budget budget)
+            throws InterruptedException {
+        List<String> order = inOrderOfAsking();
+        for (String broker : order.subList(0, order.size() - 1)) {
+            try {
+                Response response = queryAt(broker, sql, options, deadline, budget);
+                if (!UNAVAILABLE.contains(response.status())) {
+                    return response;
+                }
+                response.close();
+            } catch (QdagException failure) {
+                if (failure.code() != ErrorCode.SOURCE_UNAVAILABLE) {
+                    throw failure;
+                }
+            }
+        }
+        return queryAt(order.getLast(), sql, options, deadline, budget);
+    }
+
+    public Response queryAt(String broker, String sql, Map<String, String> options, Deadline deadline, Budget budget)
+            throws InterruptedException {
+        try {
+            try {
+                return post(broker, sql, options, deadline, budget);
+            } catch (ConnectException | HttpTimeoutException failure) {
+                throw failure;
+            } catch (IOException _) {
+                // A broker may close an idle connection just as it is reused, and the JDK never repeats a POST.
+                return post(broker, sql, options, deadline, budget);
+            }
+        } catch (IOException failure) {
+            shunnedUntil.put(broker, Deadline.after(SHUNNED));
+            if (failure instanceof HttpTimeoutException && !(failure instanceof HttpConnectTimeoutException)) {
+                throw new QdagException(ErrorCode.TIMEOUT, "Source '" + source + "' did not answer in time.")
+                        .withTransient(true);
+            }
+            throw new QdagException(
+                            ErrorCode.SOURCE_UNAVAILABLE, "Source '" + source + "' could not be reached.", failure)
+                    .withDetail(broker + ": "
+                            + Objects.requireNonNullElse(failure.getMessage(), "no connection could be made"))
+                    .withHint("Check that the broker is running, and the source's url in qdag.yaml.")
+                    .withTransient(true);
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        Transport opened = transport;
+        if (opened != null) {
+            opened.close();
+        }
+    }
+
+    private Response post(String broker, String sql, Map<String, String> options, Deadline deadline, Budget budget)
+            throws IOException, InterruptedException {
+        var random = ThreadLocalRandom.current();
+        String queryId = "qdag-" + new UUID(random.nextLong(), random.nextLong());
+        // Opening the transport takes a while, so it comes before the time left is read.
+        Transport opened = transport();
+        JsonNode query = Json.object()
+                .put("sql", "/* " + queryId + " */ " + sql)
+                .put("queryOptions", queryOptions(options, queryId, deadline));
+        try {
+            Response response = opened.post(broker, query, deadline, budget);
+            if (UNAVAILABLE.contains(response.status())) {
+                shunnedUntil.put(broker, Deadline.after(SHUNNED));
+            }
+            return response;
+        } catch (InterruptedException interrupted) {
+            opened.cancel(broker, queryId);
+            throw interrupted;
+        } catch (IOException failure) {
+            // A body's stream reports an interrupt as an IOException. By then the query is over.
+            if (Thread.interrupted()) {
+                throw new InterruptedException();
+            }
+            throw failure;
+        }
+    }
+
+    private static String queryOptions(Map<String, String> options, String queryId, Deadline deadline) {
+        // The margin lets the broker's account of a timeout, and any partial rows, arrive before we stop listening.
+        long left = deadline.millisLeft();
+        long timeout = left - Math.min(left / 10, MOST_MARGIN_MILLIS);
+        var text = new StringJoiner(";");
+        for (var option : options.entrySet()) {
+            if (option.getKey().equalsIgnoreCase(QueryOptions.TIMEOUT)) {
+                timeout = Math.min(timeout, Long.parseLong(option.getValue()));
+            } else if (!option.getKey().equalsIgnoreCase("clientQueryId")) {
+                text.add(option.getKey() + "=" + option.getValue());
+            }
+        }
+        return text.add(QueryOptions.TIMEOUT + "=" + timeout)
+                .add("clientQueryId=" + queryId)
+                .toString();
+    }
+
+    private List<String> inOrderOfAsking() {
+        if (addresses.size() == 1) {
+            return addresses;
+        }
+        shunnedUntil.values().removeIf(Deadline::hasPassed);
+        Set<String> shunned = Set.copyOf(shunnedUntil.keySet());
+        var order = new ArrayList<>(addresses);
+        Collections.rotate(order, -Math.floorMod(turn.getAndIncrement(), order.size()));
+        order.sort(Comparator.comparing(shunned::contains));
+        return order;
+    }
+
+    private Transport transport() {
+        Transport opened = transport;
+        return opened != null ? opened : open();
+    }
+
+    private synchronized Transport open() {
+        Transport opened = transport;
+        if (opened == null) {
+            opened = new Transport(source, headers, mostBytes);
+            transport = opened;
+        }
+        return opened;
+    }
+}

@@ -1,0 +1,5 @@
+/** HTTP to Pinot's brokers: failover, deadlines, bounded replies and cancellation. Internal. */
+@NullMarked
+package io.qdag.pinot.broker;
+
+import org.jspecify.annotations.NullMarked;
