@@ -1,0 +1,90 @@
+package io.qdag.duckdb.data;
+
+import java.math.BigDecimal;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Numbers as people write them, and the narrowest SQL type that holds a column of them without losing a digit. */
+final class Numbers {
+    private static final int LONGEST = 400;
+    private static final int DECIMAL_DIGITS = 38;
+    private static final int DIGITS_OF_A_DOUBLE = 17;
+    private static final Pattern WITH_POINT = pattern(",", "\\.");
+    private static final Pattern WITH_COMMA = pattern("\\.", ",");
+
+    private boolean fractions;
+    private boolean roundedByDouble;
+    private int mostPrecision;
+    private int mostWholeDigits = 1;
+    private int mostScale;
+    private int mostBits;
+
+    private static Pattern pattern(String thousands, String mark) {
+        String groups = "[1-9]\\d{0,2}(?:[" + thousands + " '\u2019\u00a0\u202f]\\d{3})+|[1-9]\\d?(?:" + thousands
+                + "\\d\\d)+" + thousands + "\\d{3}";
+        return Pattern.compile("([-+\u2212]?)(" + groups + "|\\d*)(?:" + mark + "(\\d+))?([eE][-+]?\\d{1,3})?");
+    }
+
+    /** The number in a text, spelt as SQL spells it; null if there is none. */
+    static @Nullable String read(String text, boolean decimalComma) {
+        if (text.length() > LONGEST) {
+            return null;
+        }
+        if (isDigits(text, text.startsWith("-") ? 1 : 0)) {
+            return text;
+        }
+        Matcher parts = (decimalComma ? WITH_COMMA : WITH_POINT).matcher(text);
+        if (!parts.matches() || (parts.group(2).isEmpty() && parts.group(3) == null)) {
+            return null;
+        }
+        var number =
+                new StringBuilder(parts.group(1).isEmpty() || parts.group(1).equals("+") ? "" : "-");
+        parts.group(2).chars().filter(Character::isDigit).forEach(number::appendCodePoint);
+        number.append(parts.group(2).isEmpty() ? "0" : "").append(parts.group(3) == null ? "" : "." + parts.group(3));
+        return number.append(Objects.requireNonNullElse(parts.group(4), "")).toString();
+    }
+
+    static boolean isDigits(String text, int from) {
+        for (int at = from; at < text.length(); at++) {
+            if (text.charAt(at) < '0' || text.charAt(at) > '9') {
+                return false;
+            }
+        }
+        return text.length() > from;
+    }
+
+    void add(String spelt) {
+        boolean whole = isDigits(spelt, spelt.startsWith("-") ? 1 : 0);
+        fractions |= !whole;
+        if (whole && spelt.length() <= 15) {
+            mostWholeDigits = Math.max(mostWholeDigits, spelt.length());
+            return;
+        }
+        var number = new BigDecimal(spelt);
+        mostScale = Math.max(mostScale, number.scale());
+        mostWholeDigits = Math.max(mostWholeDigits, number.precision() - number.scale());
+        mostBits = Math.max(mostBits, whole ? number.toBigInteger().bitLength() : 0);
+        double rounded = number.doubleValue();
+        if (!Double.isFinite(rounded) || BigDecimal.valueOf(rounded).compareTo(number) != 0) {
+            roundedByDouble = true;
+            mostPrecision = Math.max(
+                    mostPrecision, whole || !Double.isFinite(rounded) || rounded == 0 ? LONGEST : number.precision());
+        }
+    }
+
+    /** The type for a column of these numbers, if there is one. */
+    Optional<String> sqlType(@Nullable DeclaredType declared) {
+        if (declared == DeclaredType.INTEGER || (declared == null && !fractions)) {
+            return Optional.of(mostBits < Long.SIZE ? "BIGINT" : mostBits < 2 * Long.SIZE ? "HUGEINT" : "BIGNUM");
+        }
+        boolean exact = declared == DeclaredType.DECIMAL;
+        if ((exact || roundedByDouble) && mostWholeDigits + mostScale <= DECIMAL_DIGITS) {
+            return Optional.of("DECIMAL(" + DECIMAL_DIGITS + ", " + mostScale + ")");
+        }
+        // Up to 17 digits may be a double that was printed in full.
+        return !exact && mostPrecision <= DIGITS_OF_A_DOUBLE ? Optional.of("DOUBLE") : Optional.empty();
+    }
+}

@@ -1,0 +1,37 @@
+package io.qdag.duckdb.data;
+
+import io.qdag.api.error.QdagException;
+import io.qdag.api.value.ColumnType;
+import io.qdag.api.value.Table;
+import java.sql.SQLException;
+import java.util.LinkedHashMap;
+import org.duckdb.DuckDBConnection;
+import tools.jackson.databind.JsonNode;
+
+/** The contents of one table. */
+@FunctionalInterface
+public interface TableData {
+    /**
+     * Creates the table.
+     *
+     * @throws QdagException with the place and the cause, if the data cannot be read without guessing
+     */
+    void load(DuckDBConnection connection, String table) throws SQLException;
+
+    /** A table value, or an array of objects. */
+    static TableData ofRows(String name, JsonNode value) {
+        Table rows = Table.of(value, name);
+        var declared = new LinkedHashMap<String, DeclaredType>();
+        if (value.has("columns")) {
+            rows.columns().stream()
+                    .filter(column -> column.type() != ColumnType.JSON)
+                    .forEach(column -> declared.put(
+                            column.name(), DeclaredType.valueOf(column.type().name())));
+        }
+        return new JsonTable(new Origin("Table '" + name + "'", false), rows.columnNames(), declared, visitor -> {
+            for (int index = 0; index < rows.rows().size(); index++) {
+                visitor.accept(rows.rows().get(index), index + 1);
+            }
+        });
+    }
+}

@@ -1,0 +1,232 @@
+package io.qdag.duckdb.data;
+
+import io.qdag.api.error.QdagException;
+import io.qdag.api.value.Json;
+import io.qdag.duckdb.data.Reading.Cell;
+import io.qdag.duckdb.data.Reading.Way;
+import io.qdag.duckdb.data.Staging.Conversion;
+import java.util.Base64;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+
+/**
+ * Finds a column's type from all of its texts. It is typed if one way reads them all, and text if few of them look like
+ * values. Anything between is an error: as text, such a column would sort and compare wrongly without a word.
+ */
+final class TextColumn {
+    /** These mean "missing" among numbers, dates and flags. Among texts, NA is Namibia. */
+    private static final Set<String> MISSING = Set.of("NA", "N/A", "#N/A", "NULL", "NAN", "NONE", "\\N");
+
+    private static final Pattern CODE = Pattern.compile("0\\d+|\\+\\d[\\d ]{6,}");
+    private static final Pattern CODE_OR_POWER = Pattern.compile("\\d+[eE]\\d+");
+    /** Amounts with a currency, per cent or accountants' sign, and dates that are impossible or lack a century. */
+    private static final Pattern ALMOST_A_VALUE = Pattern.compile(
+            "[-+]?\\p{Sc}\\h?-?\\d[\\d.,\\h]*|[-+]?\\d[\\d.,\\h]*[%\\p{Sc}-]|\\(\\p{Sc}?\\d[\\d.,]*\\)"
+                    + "|(\\d\\d?[-/](\\d\\d?|[A-Za-z]{3})[-/]\\d\\d(\\d\\d)?|\\d\\d\\.\\d\\d\\.\\d\\d(\\d\\d)?|\\d{4}-\\d\\d-\\d\\d)([ T].*)?");
+
+    private static final int LONGEST_VALUE = 60;
+
+    private final String name;
+    private final @Nullable DeclaredType declared;
+    private final Origin origin;
+    private final Map<Way, Reading> readings = new EnumMap<>(Way.class);
+    private long values;
+    private long valueLike;
+    private long codesOrPowers;
+    private boolean hasMissingMarks;
+    private boolean hasCodes;
+    private @Nullable Cell firstCodeOrPower;
+    private @Nullable Cell firstWithTwoReadings;
+
+    TextColumn(String name, @Nullable DeclaredType declared, ReadOptions options, Origin origin) {
+        this.name = name;
+        this.declared = declared;
+        this.origin = origin;
+        for (Way way : Way.values()) {
+            boolean ruledOut = way.isNumber()
+                    ? Objects.equals(options.decimalComma(), way == Way.POINT)
+                    : way.isTime() && Objects.equals(options.dayFirst(), way == Way.MONTH_FIRST);
+            if (!ruledOut && suits(way, declared)) {
+                readings.put(way, new Reading(way, declared));
+            }
+        }
+    }
+
+    void add(String cell, long line) {
+        String text = cell.strip();
+        if (readings.isEmpty()) {
+            checkVerbatim(cell, line);
+        } else if (isMissing(text)) {
+            hasMissingMarks = true;
+        } else {
+            values++;
+            tryReadings(text, line);
+        }
+    }
+
+    /** The conventions that this column shows the file to follow: those that read it when their rivals do not. */
+    Stream<Way> evidence() {
+        return readings.keySet().stream()
+                .filter(way -> !hasCodes && values > 0 && readsAll(way) && !readsAll(way.rival()));
+    }
+
+    /**
+     * The column's type, once all its texts have been added.
+     *
+     * @param conventions what to assume of texts that have two readings
+     */
+    Conversion conversion(Set<Way> conventions) {
+        if (readings.isEmpty()) {
+            return Conversion.as(
+                    declared == DeclaredType.BYTES ? "BLOB" : declared == DeclaredType.JSON ? "JSON" : "VARCHAR");
+        }
+        if (declared == null && (values == codesOrPowers || hasCodes)) {
+            return values == 0 && !hasMissingMarks ? Conversion.NULLS : Conversion.TEXT;
+        }
+        List<Reading> fitting = readings.values().stream()
+                .filter(reading -> readsAll(reading.way()))
+                .toList();
+        if (fitting.isEmpty()) {
+            if (declared == null && 2 * valueLike < values) {
+                return Conversion.TEXT;
+            }
+            throw misfit();
+        }
+        Reading reading = choose(fitting, conventions);
+        String sqlType = reading.sqlType()
+                .orElseThrow(() -> origin.invalid(
+                        0,
+                        "Column '" + name + "' has numbers with more digits than DuckDB can hold exactly.",
+                        asText()));
+        return new Conversion(sqlType, cell -> {
+            String text = cell.strip();
+            // A text that has changed since it was checked goes on as it is, for DuckDB to refuse.
+            return isMissing(text) ? null : Objects.requireNonNullElse(reading.spell(text), text);
+        });
+    }
+
+    private void tryReadings(String text, long line) {
+        boolean plain = Numbers.isDigits(text, 0) || Times.isYearFirst(text);
+        boolean fits = false;
+        String spelt = null;
+        Way previous = null;
+        for (Reading reading : readings.values()) {
+            boolean rival = reading.way().rival() == previous;
+            String rivalsSpelling = rival ? spelt : null;
+            spelt = rival && plain ? spelt : reading.spell(text);
+            if (spelt != null
+                    && rivalsSpelling != null
+                    && !spelt.equals(rivalsSpelling)
+                    && firstWithTwoReadings == null) {
+                firstWithTwoReadings = new Cell(text, line);
+            }
+            reading.add(text, spelt, line);
+            fits |= spelt != null;
+            previous = reading.way();
+        }
+        if (declared != null) {
+            return;
+        }
+        hasCodes |= (text.startsWith("0") || text.startsWith("+"))
+                && CODE.matcher(text).matches();
+        if (fits && !plain && CODE_OR_POWER.matcher(text).matches()) {
+            codesOrPowers++;
+            firstCodeOrPower = Objects.requireNonNullElse(firstCodeOrPower, new Cell(text, line));
+        } else if (fits
+                || (text.length() < LONGEST_VALUE
+                        && ALMOST_A_VALUE.matcher(text).matches())) {
+            valueLike++;
+        }
+    }
+
+    private Reading choose(List<Reading> fitting, Set<Way> conventions) {
+        Reading first = fitting.getFirst();
+        if (firstCodeOrPower != null) {
+            throw doubt(
+                    firstCodeOrPower,
+                    "could be a code or a power of ten",
+                    "Say which: columns: {" + name + ": string} or {" + name + ": number}.");
+        }
+        if (firstWithTwoReadings == null || fitting.size() == 1) {
+            return first;
+        }
+        List<Reading> usual = fitting.stream()
+                .filter(reading -> conventions.contains(reading.way()))
+                .toList();
+        if (usual.size() == 1) {
+            return usual.getFirst();
+        }
+        throw first.way().isNumber()
+                ? doubt(
+                        firstWithTwoReadings,
+                        "could have a decimal mark or a thousands separator",
+                        "Set the table's decimal: point or decimal: comma.")
+                : doubt(
+                        firstWithTwoReadings,
+                        "could have the day or the month first",
+                        "Set the table's dateOrder: dayFirst or dateOrder: monthFirst.");
+    }
+
+    private QdagException misfit() {
+        Reading best = Collections.max(readings.values(), Comparator.comparingLong(Reading::fits));
+        Cell cell = Objects.requireNonNull(best.firstMisfit());
+        String fix = "Correct it; or if it means \"missing\", list it in the table's nulls: [...]. ";
+        return declared == null && best.fits() == 0
+                ? doubt(
+                        cell,
+                        "looks like a number or date, but is not a plain one",
+                        "Save plain numbers, and dates with four-digit years. " + asText())
+                : doubt(cell, "does not fit a column of " + best.description(), fix + asText());
+    }
+
+    private void checkVerbatim(String text, long line) {
+        try {
+            if (declared == DeclaredType.BYTES) {
+                var _ = Base64.getDecoder().decode(text);
+            } else if (declared == DeclaredType.JSON) {
+                Json.parse(text);
+            }
+        } catch (IllegalArgumentException | JacksonException _) {
+            throw doubt(
+                    new Cell(text, line), declared == DeclaredType.BYTES ? "is not base64" : "is not JSON", asText());
+        }
+    }
+
+    private QdagException doubt(Cell cell, String problem, String hint) {
+        return origin.invalid(
+                cell.line(), Origin.quoted(cell.text()) + " in column '" + name + "' " + problem + ".", hint);
+    }
+
+    private String asText() {
+        return "To read the column as text, set columns: {" + name + ": string}.";
+    }
+
+    private boolean readsAll(Way way) {
+        Reading reading = readings.get(way);
+        return reading != null && reading.firstMisfit() == null;
+    }
+
+    private static boolean isMissing(String text) {
+        return text.isEmpty() || (text.length() <= 4 && MISSING.contains(text.toUpperCase(Locale.ROOT)));
+    }
+
+    private static boolean suits(Way way, @Nullable DeclaredType declared) {
+        return switch (declared) {
+            case null -> true;
+            case INTEGER, NUMBER, DECIMAL -> way.isNumber();
+            case DATE, TIMESTAMP -> way.isTime();
+            case BOOLEAN -> way == Way.BOOLEAN;
+            case STRING, BYTES, JSON -> false;
+        };
+    }
+}

@@ -1,0 +1,147 @@
+package io.qdag.duckdb.database;
+
+import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.QdagException;
+import io.qdag.api.sql.SqlBuilder;
+import io.qdag.api.sql.SqlDialect;
+import io.qdag.api.value.Budget;
+import io.qdag.api.value.Page;
+import io.qdag.api.value.Table;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+
+/**
+ * A locked, in-memory database. No file, extension or setting can be reached once it is filled. Each query is a single
+ * SELECT, in a read-only transaction, on a connection of its own, so nothing of it is left for the next.
+ */
+public final class Database implements AutoCloseable {
+    /** Standard SQL, except that DuckDB would end a statement at a NUL. */
+    public static final SqlDialect DIALECT = new SqlDialect() {
+        @Override
+        public void appendText(SqlBuilder sql, String text) {
+            String literal = "'" + text.replace("'", "''") + "'";
+            sql.append(text.indexOf('\0') < 0 ? literal : "(" + literal.replace("\0", "' || chr(0) || '") + ")");
+        }
+    };
+
+    private final String owner;
+    private final DuckDBConnection root;
+    private final Set<String> macros = ConcurrentHashMap.newKeySet();
+
+    /** The most memory, in bytes, and threads that a database may use. */
+    public record Limits(long memory, int threads) {}
+
+    /** Fills a database before it is locked. */
+    @FunctionalInterface
+    public interface Filler {
+        void fill(DuckDBConnection connection) throws SQLException;
+    }
+
+    private Database(String owner, DuckDBConnection root) {
+        this.owner = owner;
+        this.root = root;
+    }
+
+    /**
+     * Opens, fills and locks a database.
+     *
+     * @param owner how errors start, such as {@code Source 'travel'}
+     */
+    public static Database open(String owner, Limits limits, Filler filler) throws SQLException {
+        var settings = new Properties();
+        settings.setProperty("autoinstall_known_extensions", "false");
+        settings.setProperty("autoload_known_extensions", "false");
+        settings.setProperty("allow_community_extensions", "false");
+        settings.setProperty("temp_directory", "");
+        settings.setProperty("memory_limit", limits.memory() + "B");
+        settings.setProperty("threads", Integer.toString(limits.threads()));
+        // So that a result past the row limit is stopped, not built.
+        settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
+        var root = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
+        try (Statement statement = root.createStatement()) {
+            statement.execute("SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'");
+            filler.fill(root);
+            statement.execute("SET enable_external_access = false; SET lock_configuration = true");
+            return new Database(owner, root);
+        } catch (SQLException | RuntimeException failure) {
+            root.close();
+            throw failure;
+        }
+    }
+
+    /** Adds one of QDAG's own macros, the first time that a query needs it. */
+    public void defineMacro(String name, String definition) {
+        if (macros.contains(name)) {
+            return;
+        }
+        synchronized (macros) {
+            try (Statement statement = root.createStatement()) {
+                statement.execute("CREATE MACRO IF NOT EXISTS " + name + definition);
+                macros.add(name);
+            } catch (SQLException failure) {
+                throw failed(failure);
+            }
+        }
+    }
+
+    /** Runs a query and keeps a page of its rows. Interrupting the thread stops it. */
+    public Table query(String sql, Page page, Duration timeout, Budget budget) throws InterruptedException {
+        try (Connection connection = root.duplicate();
+                Statement statement = connection.createStatement();
+                var watchdog = new Watchdog(statement, timeout)) {
+            try {
+                QueryGuard.check(connection, sql, owner);
+                statement.execute("BEGIN TRANSACTION READ ONLY");
+                try (ResultSet rows = statement.executeQuery(sql)) {
+                    Table table = ResultDecoder.decode(rows, page, budget);
+                    // A stream that was cancelled must not pass for one that ended.
+                    watchdog.throwIfFired(owner);
+                    return table;
+                }
+            } catch (SQLException failure) {
+                watchdog.throwIfFired(owner);
+                throw failure;
+            }
+        } catch (SQLException failure) {
+            throw failed(failure);
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            root.close();
+        } catch (SQLException failure) {
+            throw failed(failure);
+        }
+    }
+
+    private QdagException failed(SQLException failure) {
+        String message = String.valueOf(failure.getMessage());
+        if (message.contains("Out of Memory Error")) {
+            return new QdagException(ErrorCode.TOO_MUCH_MEMORY, owner + " ran out of memory.", failure)
+                    .withHint("Query less, or raise the source's 'memory' in qdag.yaml.");
+        }
+        return new QdagException(ErrorCode.SOURCE_FAILED, owner + " failed the query.", failure)
+                .withDetail(shortened(message));
+    }
+
+    /** DuckDB's message without the driver's preamble. */
+    public static String shortened(String message) {
+        String cause = message.replaceFirst("(?s)^.*pending query result\\s*Error: ", "");
+        return cause.lines()
+                .filter(line -> !line.isBlank())
+                .limit(6)
+                .map(line -> line.length() <= 300 ? line : line.substring(0, 300) + "...")
+                .collect(Collectors.joining("\n"));
+    }
+}

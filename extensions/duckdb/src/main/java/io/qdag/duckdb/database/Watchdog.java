@@ -1,0 +1,55 @@
+package io.qdag.duckdb.database;
+
+import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.QdagException;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+
+/** Cancels a statement when its time is up or its thread is interrupted, neither of which native code would notice. */
+final class Watchdog implements AutoCloseable {
+    private static final long PERIOD_MILLIS = 10;
+    private static final ScheduledThreadPoolExecutor TIMER = new ScheduledThreadPoolExecutor(
+            1, Thread.ofPlatform().daemon().name("qdag-duckdb-watchdog").factory());
+
+    private final Thread worker = Thread.currentThread();
+    private final long began = System.nanoTime();
+    private final long allowedNanos;
+    private final ScheduledFuture<?> watching;
+    private volatile boolean fired;
+
+    Watchdog(Statement statement, Duration timeout) {
+        allowedNanos = TimeUnit.NANOSECONDS.convert(timeout);
+        watching = TIMER.scheduleWithFixedDelay(
+                () -> look(statement), PERIOD_MILLIS, PERIOD_MILLIS, TimeUnit.MILLISECONDS);
+    }
+
+    void throwIfFired(String owner) throws InterruptedException {
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
+        }
+        if (fired) {
+            throw new QdagException(ErrorCode.TIMEOUT, owner + " did not finish the query in time.");
+        }
+    }
+
+    @Override
+    public void close() {
+        watching.cancel(false);
+    }
+
+    // It goes on cancelling, since a cancel that comes between two steps of a query is lost.
+    private void look(Statement statement) {
+        if (worker.isInterrupted() || System.nanoTime() - began >= allowedNanos) {
+            fired = true;
+            try {
+                statement.cancel();
+            } catch (SQLException _) {
+                // The statement has just closed, so nothing is left to stop.
+            }
+        }
+    }
+}

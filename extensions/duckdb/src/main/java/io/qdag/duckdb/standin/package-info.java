@@ -1,0 +1,5 @@
+/** Other engines' SQL, made to give the same rows on DuckDB. Internal. */
+@NullMarked
+package io.qdag.duckdb.standin;
+
+import org.jspecify.annotations.NullMarked;
