@@ -46,7 +46,7 @@ final class CheckCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         List<Diagnostic> findings;
         String checked = "";
-        try (Engine engine = project.builder().build()) {
+        try (Engine engine = project.builder().offline().build()) {
             if (engine.graphs().all().isEmpty()) {
                 throw new QdagException(
                                 ErrorCode.UNKNOWN_GRAPH,

@@ -3,9 +3,11 @@ package io.qdag.cli;
 import io.qdag.api.error.Diagnostic;
 import io.qdag.api.error.InvalidProjectException;
 import io.qdag.api.error.QdagException;
+import io.qdag.api.error.Suggestions;
 import io.qdag.core.format.TableFormat;
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.Objects;
 import picocli.CommandLine;
 
 /** Failures as messages and exit statuses. A stack trace is shown only when QDAG_DEBUG is set. */
@@ -41,6 +43,12 @@ final class ErrorReport {
         PrintWriter err = command.getErr();
         if (arguments.length == 0) {
             command.usage(err);
+        } else if (command.getParent() == null && !arguments[0].startsWith("-")) {
+            err.println("qdag: there is no command '" + arguments[0] + "'. "
+                    + Objects.requireNonNullElse(
+                            Suggestions.hint(
+                                    arguments[0], command.getSubcommands().keySet()),
+                            "See 'qdag --help'."));
         } else {
             err.println("qdag: " + failure.getMessage());
             CommandLine.UnmatchedArgumentException.printSuggestions(failure, err);

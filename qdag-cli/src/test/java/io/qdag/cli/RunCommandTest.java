@@ -87,7 +87,7 @@ class RunCommandTest {
             run Ecko                               => 2 => Did you mean 'Echo'?
             run nowhere.yaml                       => 2 => no such file
             run                                    => 2 => GRAPH
-            rnu                                    => 2 => qdag run
+            rnu                                    => 2 => Did you mean 'run'?
             """)
     void aFailureHasItsStatusAndCauseAndPrintsNoResult(String line, int status, String cause) {
         Qdag done = Qdag.in(project, line.split(" "));

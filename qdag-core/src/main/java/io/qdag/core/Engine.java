@@ -3,12 +3,16 @@ package io.qdag.core;
 import io.qdag.api.GraphRunner;
 import io.qdag.api.RunRequest;
 import io.qdag.api.RunResult;
+import io.qdag.api.error.InvalidProjectException;
 import io.qdag.api.node.NodeType;
 import io.qdag.core.graph.GraphSet;
 import io.qdag.core.graph.Language;
 import io.qdag.core.run.Plans;
+import io.qdag.core.run.RunOptions;
 import io.qdag.core.run.Runner;
+import io.qdag.core.yaml.Problems;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 
 /**
  * Runs graphs in this process. Everything is compiled when it is built, so build one and share it; it is thread-safe.
@@ -21,11 +25,13 @@ import java.util.concurrent.CompletableFuture;
  */
 public final class Engine implements GraphRunner {
     private final Language language;
-    private final Plans plans;
+    private final Function<Problems, GraphSet> loader;
     private final Runner runner;
+    private volatile Plans plans;
 
-    Engine(Language language, GraphSet graphs, Runner runner) {
+    Engine(Language language, Function<Problems, GraphSet> loader, GraphSet graphs, Runner runner) {
         this.language = language;
+        this.loader = loader;
         this.plans = new Plans(graphs);
         this.runner = runner;
     }
@@ -39,9 +45,32 @@ public final class Engine implements GraphRunner {
         return plans.graphs();
     }
 
+    /** The node types, functions and settings that the graphs were compiled against, for tools. */
+    public Language language() {
+        return language;
+    }
+
+    /**
+     * Reads the graphs again and, if all of them load, puts them in place at once. Runs in flight keep the graphs that
+     * they began with. The configuration is not read again.
+     *
+     * @throws InvalidProjectException with every problem found; the present graphs then stay
+     */
+    public synchronized void reload() {
+        var problems = new Problems();
+        GraphSet graphs = loader.apply(problems);
+        problems.throwIfAny();
+        plans = new Plans(graphs);
+    }
+
     @Override
     public RunResult execute(RunRequest request) {
-        return runner.run(plans, request);
+        return execute(request, RunOptions.DEFAULT);
+    }
+
+    /** Runs a graph with observers, stand-ins or another goal, for tools. */
+    public RunResult execute(RunRequest request, RunOptions options) {
+        return runner.run(plans, request, options);
     }
 
     @Override

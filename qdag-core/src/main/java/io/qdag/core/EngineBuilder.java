@@ -1,11 +1,13 @@
 package io.qdag.core;
 
+import io.qdag.api.cache.SharedCache;
 import io.qdag.api.error.InvalidProjectException;
 import io.qdag.api.function.ExpressionFunction;
 import io.qdag.api.node.NodeType;
 import io.qdag.api.source.Source;
 import io.qdag.api.source.SourceType;
 import io.qdag.api.value.Json;
+import io.qdag.core.cache.ReplyCache;
 import io.qdag.core.config.Configuration;
 import io.qdag.core.config.ConfigurationLoader;
 import io.qdag.core.expression.ExpressionCompiler;
@@ -27,6 +29,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Says where graphs and settings come from. Nothing is read until {@link #build}. */
@@ -40,6 +44,9 @@ public final class EngineBuilder {
     private final Map<String, Source<?>> sources = new LinkedHashMap<>();
     private Map<String, String> environment = System.getenv();
     private RunClock clock = RunClock.SYSTEM;
+    private BiFunction<String, String, Optional<Source<?>>> replacements = (_, _) -> Optional.empty();
+    private boolean offline;
+    private @Nullable SharedCache sharedCache;
     private @Nullable Path project;
     private @Nullable Path config;
     private @Nullable String only;
@@ -116,6 +123,24 @@ public final class EngineBuilder {
         return this;
     }
 
+    /** Offers each configured source, by its name and type, to be replaced. A replaced one's settings are not read. */
+    public EngineBuilder replaceSources(BiFunction<String, String, Optional<Source<?>>> replacements) {
+        this.replacements = replacements;
+        return this;
+    }
+
+    /** Loads for checks and tests: an environment variable that is not set is no error, and nothing is cached. */
+    public EngineBuilder offline() {
+        offline = true;
+        return this;
+    }
+
+    /** The cache tier behind this engine's own, in place of any that is configured. The engine closes it. */
+    public EngineBuilder sharedCache(SharedCache cache) {
+        sharedCache = cache;
+        return this;
+    }
+
     public EngineBuilder function(ExpressionFunction function) {
         functions.add(function);
         return this;
@@ -145,20 +170,42 @@ public final class EngineBuilder {
                 new ExpressionCompiler(Extensions.functions(functions)),
                 configuration(problems));
         try {
+            Function<Problems, GraphSet> loader = loader(List.copyOf(graphs), only, onlyFile, language);
+            GraphSet compiled = loader.apply(problems);
+            ReplyCache cache = cache(language.configuration(), problems);
+            problems.throwIfAny();
+            return new Engine(language, loader, compiled, new Runner(language.configuration(), cache, clock));
+        } catch (RuntimeException failure) {
+            Engine.close(language);
+            throw failure;
+        }
+    }
+
+    private static Function<Problems, GraphSet> loader(
+            List<BiConsumer<GraphFiles, Problems>> origins,
+            @Nullable String only,
+            @Nullable Path onlyFile,
+            Language language) {
+        return problems -> {
             var files = new GraphFiles();
-            graphs.forEach(origin -> origin.accept(files, problems));
+            origins.forEach(origin -> origin.accept(files, problems));
             String entry = onlyFile == null
                     ? only
                     : SourceFile.read(onlyFile, problems)
                             .flatMap(files::replace)
                             .orElse(null);
-            GraphSet compiled = GraphSet.compile(files, entry, language, problems);
-            problems.throwIfAny();
-            return new Engine(language, compiled, new Runner(language.configuration(), clock));
-        } catch (RuntimeException failure) {
-            Engine.close(language);
-            throw failure;
+            return GraphSet.compile(files, entry, language, problems);
+        };
+    }
+
+    private @Nullable ReplyCache cache(Configuration configuration, Problems problems) {
+        if (offline || configuration.cachePolicies().isEmpty()) {
+            return null;
         }
+        return new ReplyCache(
+                configuration.limits().cacheBytes(),
+                sharedCache != null ? sharedCache : Extensions.sharedCache("redis", configuration, problems),
+                clock);
     }
 
     private Configuration configuration(Problems problems) {
@@ -174,9 +221,11 @@ public final class EngineBuilder {
             // Every source would be reported as unknown, and bury the one real problem.
             problems.throwIfAny();
         }
-        Path folder = file.map(Path::getParent).orElse(Path.of(""));
-        return new ConfigurationLoader(Extensions.sourceTypes(sourceTypes), environment, problems)
-                .load(written.orElse(null), folder, sources);
+        Path folder = file.map(Path::getParent)
+                .or(() -> Optional.ofNullable(file.isPresent() ? null : project))
+                .orElse(Path.of(""));
+        return new ConfigurationLoader(Extensions.sourceTypes(sourceTypes), environment, replacements, problems)
+                .load(written.orElse(null), folder, sources, offline);
     }
 
     private EngineBuilder add(BiConsumer<GraphFiles, Problems> origin) {

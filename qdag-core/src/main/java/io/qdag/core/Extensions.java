@@ -1,8 +1,12 @@
 package io.qdag.core;
 
+import io.qdag.api.cache.SharedCache;
+import io.qdag.api.cache.SharedCacheType;
+import io.qdag.api.definition.Setting;
 import io.qdag.api.function.ExpressionFunction;
 import io.qdag.api.node.NodeType;
 import io.qdag.api.source.SourceType;
+import io.qdag.core.config.Configuration;
 import io.qdag.core.node.CallNodeType;
 import io.qdag.core.node.ConditionalNodeType;
 import io.qdag.core.node.JqNodeType;
@@ -11,6 +15,7 @@ import io.qdag.core.node.SqlNodeType;
 import io.qdag.core.node.TransformNodeType;
 import io.qdag.core.node.join.JoinNodeType;
 import io.qdag.core.node.sqlite.SqliteNodeType;
+import io.qdag.core.yaml.Problems;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
@@ -18,6 +23,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The node types, source types and functions of an engine: those on the class path, then those given in code. */
 final class Extensions {
@@ -45,6 +51,20 @@ final class Extensions {
         return List.copyOf(
                 byName(all(ExpressionFunction.class, given), function -> function.name() + "/" + function.arity())
                         .values());
+    }
+
+    static @Nullable SharedCache sharedCache(String name, Configuration configuration, Problems problems) {
+        Setting setting = configuration.section(name, problems);
+        if (!setting.isPresent()) {
+            return null;
+        }
+        SharedCacheType type = byName(all(SharedCacheType.class, List.of()), SharedCacheType::name)
+                .get(name);
+        if (type == null) {
+            setting.reject("'" + name + "' needs the library qdag-" + name + " on the class path.", null);
+            return null;
+        }
+        return type.configure(setting);
     }
 
     private static <T> Stream<T> all(Class<T> kind, List<T> given) {

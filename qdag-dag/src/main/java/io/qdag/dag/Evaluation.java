@@ -176,8 +176,10 @@ final class Evaluation<N, V> {
 
     private void demandDependencies(Slot<N, V> slot) {
         slot.phase = Phase.BLOCKED;
-        for (int dependency : slot.node.dependencies) {
-            slot.waitFor(demand(slot.frame, dependency));
+        if (slot.node.dependencies.length > 0 && !visitor.skipsDependencies(slot.node.data(), slot::path)) {
+            for (int dependency : slot.node.dependencies) {
+                slot.waitFor(demand(slot.frame, dependency));
+            }
         }
         if (slot.missing == 0) {
             start(slot);

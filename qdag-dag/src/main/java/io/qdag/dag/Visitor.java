@@ -2,6 +2,7 @@ package io.qdag.dag;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * What a graph's nodes do. {@link #run} and {@link #resume} are called where {@link #placement} says, so concurrently;
@@ -20,6 +21,11 @@ public interface Visitor<N, V> {
     /** Goes on after {@link Step.Suspend}, perhaps in another process. There is no payload if the wake time came. */
     default Step<V> resume(Task<N, V> task, V handle, Optional<V> payload) throws Exception {
         throw new UnsupportedOperationException("A visitor that suspends must implement resume.");
+    }
+
+    /** Whether a node is to start without its dependencies, which it then neither demands nor may read: for a mock. */
+    default boolean skipsDependencies(N data, Supplier<String> path) {
+        return false;
     }
 
     default Placement placement(N data) {

@@ -1,6 +1,9 @@
 package io.qdag.api.error;
 
+import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,6 +82,16 @@ public final class QdagException extends RuntimeException {
         return copy(copy -> copy.transientFault = transientFault);
     }
 
+    /** The same failure under another summary. The present one and the hint become detail, which callers do not see. */
+    public QdagException concealed(String publicSummary) {
+        String hidden =
+                Stream.of(summary, detail, hint).filter(Objects::nonNull).collect(Collectors.joining("\n"));
+        return copy(publicSummary, copy -> {
+            copy.detail = hidden;
+            copy.hint = null;
+        });
+    }
+
     public Diagnostic toDiagnostic() {
         return new Diagnostic(
                 Diagnostic.Severity.ERROR,
@@ -95,7 +108,11 @@ public final class QdagException extends RuntimeException {
     }
 
     private QdagException copy(Consumer<QdagException> change) {
-        var copy = new QdagException(code, summary, getCause());
+        return copy(summary, change);
+    }
+
+    private QdagException copy(String newSummary, Consumer<QdagException> change) {
+        var copy = new QdagException(code, newSummary, getCause());
         copy.setStackTrace(getStackTrace());
         copy.detail = detail;
         copy.hint = hint;

@@ -14,6 +14,12 @@ public interface NodeSpec {
     /** One of the type's fields, or {@code dependencies}. */
     Setting get(String field);
 
+    /** A top-level setting of {@code qdag.yaml}, such as {@code privacy}. */
+    Setting projectSetting(String name);
+
+    /** Whether the project is loaded only to be checked or tested, and so may lack its secrets. */
+    boolean isOffline();
+
     /** Compiles an expression whose {@code .} is the graph's input. */
     Expression expression(Setting setting, String... extraVariables);
 

@@ -20,6 +20,11 @@ public interface NodeType extends AutoCloseable {
      */
     Node compile(NodeSpec spec);
 
+    /** Whether its nodes read values that no caller may learn, so that errors in their graphs must quote none. */
+    default boolean protectsInputs() {
+        return false;
+    }
+
     /** Frees what the type's nodes share, when the engine closes. */
     @Override
     default void close() {}

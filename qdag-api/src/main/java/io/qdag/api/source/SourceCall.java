@@ -2,6 +2,7 @@ package io.qdag.api.source;
 
 import io.qdag.api.value.Budget;
 import java.time.Duration;
+import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -10,5 +11,10 @@ import tools.jackson.databind.JsonNode;
  * @param timeout the time left, to pass on to the source
  * @param budget to be charged as the reply is built
  * @param principal the caller's claims
+ * @param headers context such as {@code traceparent}, for a source whose protocol can carry it
  */
-public record SourceCall(Duration timeout, Budget budget, JsonNode principal) {}
+public record SourceCall(Duration timeout, Budget budget, JsonNode principal, Map<String, String> headers) {
+    public SourceCall(Duration timeout, Budget budget, JsonNode principal) {
+        this(timeout, budget, principal, Map.of());
+    }
+}

@@ -1,4 +1,4 @@
-/** {@code qdag.yaml}: the sources and the limits. */
+/** {@code qdag.yaml}: sources, limits, cache policies, and the sections that other modules read. */
 @NullMarked
 package io.qdag.core.config;
 

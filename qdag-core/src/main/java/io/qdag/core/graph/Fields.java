@@ -2,8 +2,10 @@ package io.qdag.core.graph;
 
 import io.qdag.api.definition.Field;
 import io.qdag.api.definition.Shape;
+import io.qdag.api.node.NodeType;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The fields of a graph, and those that every node has. The loader and the editors' schemas both read them here. */
 public final class Fields {
@@ -49,5 +51,16 @@ public final class Fields {
                             Field.optional("message", Shape.Plain.TEXT, "What to say if it is not."))),
                     "Checks on the node's value."));
 
+    private static final Field CACHE = Field.optional(
+            "cache", Shape.Plain.TEXT, "A cache policy of qdag.yaml, or false; by default the first whose match fits.");
+
     private Fields() {}
+
+    /** A type's own fields, with {@code cache} if it calls a source. */
+    public static List<Field> of(NodeType type) {
+        List<Field> own = type.fields();
+        return own.stream().anyMatch(field -> field.name().equals("source"))
+                ? Stream.concat(own.stream(), Stream.of(CACHE)).toList()
+                : own;
+    }
 }

@@ -48,7 +48,7 @@ final class GraphCompiler {
                         null);
             }
             if (!(entry.value() instanceof Yaml.Scalar scalar && scalar.isBlank())) {
-                NodeCompiler.compile(entry, entries.keySet(), input, language, own)
+                NodeCompiler.compile(graph.get("name").text(), entry, entries.keySet(), input, language, own)
                         .ifPresent(node -> nodes.put(name, node));
             }
         });

@@ -7,8 +7,10 @@ import io.qdag.core.yaml.Problems;
 import io.qdag.core.yaml.Yaml;
 import io.qdag.dag.Cycles;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,10 +25,16 @@ import org.jspecify.annotations.Nullable;
 public final class GraphSet {
     private final Map<String, GraphDefinition> graphs;
 
+    private final Map<String, List<GraphDefinition>> directCallers = new HashMap<>();
     private final @Nullable String entry;
 
     private GraphSet(Map<String, GraphDefinition> graphs, @Nullable String entry) {
         this.entry = entry;
+        graphs.values()
+                .forEach(graph -> graph.callees()
+                        .forEach(callee -> directCallers
+                                .computeIfAbsent(callee, _ -> new ArrayList<>())
+                                .add(graph)));
         this.graphs = Collections.unmodifiableMap(graphs);
     }
 
@@ -69,6 +77,24 @@ public final class GraphSet {
     /** The graphs, in the order of their names. */
     public Collection<GraphDefinition> all() {
         return graphs.values();
+    }
+
+    /** The graphs that call one, directly or not, the nearest first. */
+    public List<GraphDefinition> callersOf(String name) {
+        var callers = new LinkedHashMap<String, GraphDefinition>();
+        var waiting = new ArrayDeque<>(List.of(name));
+        while (!waiting.isEmpty()) {
+            for (GraphDefinition caller : directCallers.getOrDefault(waiting.remove(), List.of())) {
+                if (callers.putIfAbsent(caller.name(), caller) == null) {
+                    waiting.add(caller.name());
+                }
+            }
+        }
+        return List.copyOf(callers.values());
+    }
+
+    public Optional<GraphDefinition> find(String name) {
+        return Optional.ofNullable(graphs.get(name));
     }
 
     /** The graph of a name, or an error that suggests another. */

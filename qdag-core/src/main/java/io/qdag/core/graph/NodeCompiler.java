@@ -71,7 +71,7 @@ final class NodeCompiler implements NodeSpec {
             Problems problems) {
         this.name = entry.key().text();
         this.type = type;
-        this.settings = Typed.read(entry, Fields.NODE, type.fields(), "A " + type.name() + " node", problems);
+        this.settings = Typed.read(entry, Fields.NODE, Fields.of(type), "A " + type.name() + " node", problems);
         this.language = language;
         this.problems = problems;
         this.dependencies = new Dependencies(settings.get("dependencies"), nodeNames, problems);
@@ -79,12 +79,17 @@ final class NodeCompiler implements NodeSpec {
     }
 
     static Optional<NodeDefinition> compile(
-            Yaml.Entry entry, Set<String> nodeNames, InputSchema input, Language language, Problems problems) {
+            String graph,
+            Yaml.Entry entry,
+            Set<String> nodeNames,
+            InputSchema input,
+            Language language,
+            Problems problems) {
         return Typed.typeOf(entry, language.nodeTypes(), "node", problems)
-                .map(type -> new NodeCompiler(entry, type, nodeNames, input, language, problems).compile(entry));
+                .map(type -> new NodeCompiler(entry, type, nodeNames, input, language, problems).compile(graph, entry));
     }
 
-    private NodeDefinition compile(Yaml.Entry entry) {
+    private NodeDefinition compile(String graph, Yaml.Entry entry) {
         Node node = type.compile(this);
         List<Assertion> assertions = settings.get("assert").items().stream()
                 .map(item -> new Assertion(
@@ -106,6 +111,12 @@ final class NodeCompiler implements NodeSpec {
                 retry.get("backoff").duration(Fields.DEFAULT_BACKOFF),
                 GraphCompiler.schema(settings.get("output"), problems),
                 assertions,
+                Caching.of(
+                        settings.get("cache"),
+                        graph,
+                        name,
+                        language.configuration().cachePolicies()),
+                type.protectsInputs(),
                 uses,
                 entry);
     }
@@ -118,6 +129,16 @@ final class NodeCompiler implements NodeSpec {
     @Override
     public Setting get(String field) {
         return settings.get(field);
+    }
+
+    @Override
+    public Setting projectSetting(String section) {
+        return language.configuration().section(section, problems);
+    }
+
+    @Override
+    public boolean isOffline() {
+        return language.configuration().isOffline();
     }
 
     @Override
@@ -172,7 +193,7 @@ final class NodeCompiler implements NodeSpec {
     public SourceReference source(Setting setting) {
         Configuration configuration = language.configuration();
         ConfiguredSource source = configuration.sources().get(setting.text());
-        if (source == null && !configuration.faultySources().contains(setting.text())) {
+        if (!configuration.declares(setting.text(), problems)) {
             ((YamlSetting) setting)
                     .reject(
                             ErrorCode.UNKNOWN_SOURCE,

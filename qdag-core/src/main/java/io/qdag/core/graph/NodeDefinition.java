@@ -30,6 +30,8 @@ public record NodeDefinition(
         Duration backoff,
         @Nullable ValueSchema output,
         List<Assertion> assertions,
+        Caching caching,
+        boolean protectsInputs,
         Uses uses,
         Yaml.Entry written) {
     /** Every node whose value this one may come to need. */

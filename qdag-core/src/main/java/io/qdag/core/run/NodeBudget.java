@@ -56,7 +56,7 @@ final class NodeBudget implements Budget {
 
     @Override
     public int rowLimit() {
-        return context.configuration().limits().rows();
+        return context.limits().rows();
     }
 
     boolean hasTakenLong() {

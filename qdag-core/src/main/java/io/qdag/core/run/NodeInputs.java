@@ -2,13 +2,11 @@ package io.qdag.core.run;
 
 import io.qdag.api.source.Reply;
 import io.qdag.api.source.Request;
-import io.qdag.api.source.SourceCall;
 import io.qdag.api.value.Budget;
 import io.qdag.core.expression.Bindings;
 import io.qdag.core.graph.SourceCaller;
 import io.qdag.dag.Task;
 import io.qdag.jq.JqContext;
-import java.util.Objects;
 import tools.jackson.databind.JsonNode;
 
 /** One attempt's view of its run. */
@@ -60,9 +58,7 @@ final class NodeInputs implements Bindings, SourceCaller {
 
     @Override
     public JsonNode send(String source, Request request) throws InterruptedException {
-        // Every graph has a timeout, so there is always a time left.
-        Reply reply = Objects.requireNonNull(context.configuration().sources().get(source))
-                .send(request, () -> new SourceCall(task.remaining().orElseThrow(), budget(), principal()));
+        Reply reply = context.sources().send(task, context, budget(), source, request);
         if (reply.incompleteness() != null) {
             task.note(reply.incompleteness());
         }

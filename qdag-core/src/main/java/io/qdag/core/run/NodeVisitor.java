@@ -14,6 +14,7 @@ import io.qdag.dag.Task;
 import io.qdag.dag.Visitor;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 
 /** One run's nodes, as the evaluator sees them. */
@@ -28,6 +29,12 @@ final class NodeVisitor implements Visitor<PlannedNode, JsonNode> {
     NodeVisitor(Plans plans, RunContext context) {
         this.plans = plans;
         this.context = context;
+    }
+
+    @Override
+    public boolean skipsDependencies(PlannedNode node, Supplier<String> path) {
+        StandIns standIns = context.options().standIns();
+        return standIns != null && standIns.skipsDependencies(node, path.get());
     }
 
     @Override
@@ -51,7 +58,13 @@ final class NodeVisitor implements Visitor<PlannedNode, JsonNode> {
         var budget = new NodeBudget(task, context);
         Step step = null;
         try {
-            step = work.perform(task.data().definition().node(), new NodeInputs(task, context, budget));
+            StandIns standIns = context.options().standIns();
+            Node own = task.data().definition().node();
+            step = work.perform(
+                    standIns == null
+                            ? own
+                            : standIns.replacement(task.data(), task.path()).orElse(own),
+                    new NodeInputs(task, context, budget));
             task.data().noteCost(budget.hasTakenLong());
             return translate(step);
         } catch (RuntimeException | StackOverflowError failure) {
@@ -75,7 +88,7 @@ final class NodeVisitor implements Visitor<PlannedNode, JsonNode> {
             case Step.Follow(String node) -> new io.qdag.dag.Step.Follow<>(node);
             case Step.Call(String graph, JsonNode input) -> new io.qdag.dag.Step.Call<>(graph, input);
             case Step.CallEach(String graph, List<JsonNode> inputs, int concurrency) -> {
-                int limit = context.configuration().limits().fanOut();
+                int limit = context.limits().fanOut();
                 if (inputs.size() > limit) {
                     throw new QdagException(
                                     ErrorCode.FAN_OUT_TOO_WIDE,

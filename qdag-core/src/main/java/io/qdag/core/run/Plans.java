@@ -6,18 +6,33 @@ import io.qdag.core.graph.NodeDefinition;
 import io.qdag.dag.Graph;
 import io.qdag.dag.Retry;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 
 /** A set of graphs in the evaluator's form. A run keeps to the set that it started with. */
 public final class Plans {
     private final GraphSet graphs;
     private final Map<String, Graph<PlannedNode, Object>> plans = new HashMap<>();
 
+    private final Set<String> withPrivateValues = new HashSet<>();
+
     public Plans(GraphSet graphs) {
         this.graphs = graphs;
         graphs.all().forEach(graph -> plans.put(graph.name(), plan(graph)));
+        for (GraphDefinition graph : graphs.all()) {
+            if (graph.nodes().values().stream().anyMatch(NodeDefinition::protectsInputs)) {
+                withPrivateValues.add(graph.name());
+                graphs.callersOf(graph.name()).forEach(caller -> withPrivateValues.add(caller.name()));
+            }
+        }
+    }
+
+    /** Whether a graph, or one that it calls, has a node whose inputs no caller may learn. */
+    public boolean holdsPrivateValues(String graph) {
+        return withPrivateValues.contains(graph);
     }
 
     public GraphSet graphs() {

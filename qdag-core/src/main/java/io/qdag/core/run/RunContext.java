@@ -1,8 +1,9 @@
 package io.qdag.core.run;
 
-import io.qdag.core.config.Configuration;
+import io.qdag.core.config.Limits;
 import java.time.Instant;
 import tools.jackson.databind.JsonNode;
 
 /** What all the nodes of one run share, in callees too. */
-record RunContext(Configuration configuration, JsonNode principal, Instant now, RunMemory memory) {}
+record RunContext(
+        Limits limits, SourceCalls sources, RunOptions options, JsonNode principal, Instant now, RunMemory memory) {}

@@ -4,6 +4,8 @@ import io.qdag.api.RunRequest;
 import io.qdag.api.RunResult;
 import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.QdagException;
+import io.qdag.api.error.Suggestions;
+import io.qdag.core.cache.ReplyCache;
 import io.qdag.core.config.Configuration;
 import io.qdag.core.config.Limits;
 import io.qdag.core.graph.GraphDefinition;
@@ -11,12 +13,11 @@ import io.qdag.dag.Evaluator;
 import io.qdag.dag.Outcome;
 import io.qdag.dag.Run;
 import io.qdag.dag.RunClock;
-import java.util.Collections;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Admits requests, drives their runs, and turns outcomes into results and errors. */
@@ -24,32 +25,40 @@ public final class Runner implements AutoCloseable {
     /** More than the cores: a worker may be waiting for a native engine's own threads, or serving a long query. */
     private static final int WORKERS = Math.max(16, 4 * Runtime.getRuntime().availableProcessors());
 
-    private final Configuration configuration;
+    private final Limits limits;
     private final RunClock clock;
+    private final @Nullable ReplyCache cache;
+    private final SourceCalls sources;
     private final Evaluator evaluator;
     private final Semaphore room;
     private final Set<Run<PlannedNode, JsonNode>> live = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
 
-    public Runner(Configuration configuration, RunClock clock) {
-        this.configuration = configuration;
+    public Runner(Configuration configuration, @Nullable ReplyCache cache, RunClock clock) {
+        this.limits = configuration.limits();
         this.clock = clock;
+        this.cache = cache;
+        this.sources = new SourceCalls(configuration, cache, clock);
         this.evaluator = Evaluator.builder()
                 .clock(clock)
                 .workers(WORKERS)
-                .maximumNodes(configuration.limits().nodes())
+                .maximumNodes(limits.nodes())
                 .build();
-        this.room = new Semaphore(configuration.limits().concurrentRuns());
+        this.room = new Semaphore(limits.concurrentRuns());
     }
 
-    public RunResult run(Plans plans, RunRequest request) {
+    public RunResult run(Plans plans, RunRequest request, RunOptions options) {
         GraphDefinition graph = plans.graphs().get(request.graph());
-        if (graph.internal()) {
+        if (graph.internal() && !options.allowsInternal()) {
             throw new QdagException(
                     ErrorCode.INTERNAL_GRAPH,
                     "The graph " + graph.name() + " is internal: only other graphs and tests may run it.");
         }
-        Limits limits = configuration.limits();
+        String goal = Objects.requireNonNullElse(options.node(), graph.target());
+        if (!graph.nodes().containsKey(goal)) {
+            throw new QdagException(ErrorCode.UNKNOWN_NODE, graph.name() + " has no node '" + goal + "'.")
+                    .withHint(Suggestions.hint(goal, graph.nodes().keySet()));
+        }
         JsonNode input = graph.input()
                 .admit(Copier.ofInput(request.input(), limits.inputBytes()), graph.name(), ErrorCode.INVALID_INPUT);
         JsonNode principal = Copier.ofInput(request.principal(), limits.inputBytes());
@@ -60,9 +69,19 @@ public final class Runner implements AutoCloseable {
         }
         try (var memory = new RunMemory(limits.memory())) {
             var context = new RunContext(
-                    configuration, principal, request.now() != null ? request.now() : clock.instant(), memory);
-            return result(
-                    drive(evaluator.start(plans.get(graph.name()), new NodeVisitor(plans, context), input)), memory);
+                    limits,
+                    sources,
+                    options,
+                    principal,
+                    request.now() != null ? request.now() : clock.instant(),
+                    memory);
+            Run<PlannedNode, JsonNode> run = evaluator
+                    .start(plans.get(graph.name()), new NodeVisitor(plans, context), input)
+                    .node(goal);
+            if (!options.observers().isEmpty()) {
+                run.listener(event -> options.observers().forEach(observer -> observer.onNode(event)));
+            }
+            return new Ending(plans.holdsPrivateValues(graph.name()), memory).of(drive(run));
         } finally {
             room.release();
         }
@@ -73,6 +92,9 @@ public final class Runner implements AutoCloseable {
         closed = true;
         live.forEach(Run::cancel);
         evaluator.close();
+        if (cache != null) {
+            cache.close();
+        }
     }
 
     private Outcome<JsonNode> drive(Run<PlannedNode, JsonNode> run) {
@@ -86,31 +108,5 @@ public final class Runner implements AutoCloseable {
         } finally {
             live.remove(run);
         }
-    }
-
-    private static RunResult result(Outcome<JsonNode> outcome, RunMemory memory) {
-        return switch (outcome) {
-            case Outcome.Finished<JsonNode> finished ->
-                new RunResult(Copier.ofResult(finished.value(), memory), degraded(finished));
-            case Outcome.Failed<JsonNode> failed ->
-                throw Failures.explain(failed.cause())
-                        .withNode(failed.path())
-                        .at(((PlannedNode) failed.data()).definition().span());
-            case Outcome.Cancelled<JsonNode> _, Outcome.Suspended<JsonNode> _ -> throw Failures.cancelled();
-        };
-    }
-
-    private static Map<String, String> degraded(Outcome.Finished<JsonNode> finished) {
-        if (finished.fallbacks().isEmpty() && finished.notes().isEmpty()) {
-            return Map.of();
-        }
-        var reasons = new TreeMap<String, String>();
-        finished.notes().forEach(note -> reasons.put(note.path(), note.text()));
-        finished.fallbacks()
-                .forEach(fallback -> reasons.put(
-                        fallback.path(),
-                        "Its onError stood in. "
-                                + Failures.explain(fallback.cause()).summary()));
-        return Collections.unmodifiableMap(reasons);
     }
 }

@@ -62,6 +62,23 @@ public final class YamlSetting implements Setting {
         return new YamlSetting(place, problems, null, faulty, Map.of(), List.of());
     }
 
+    /**
+     * The same setting, with its rejections going elsewhere.
+     *
+     * @param silenced whether it is absent for a reason that has been given
+     */
+    public YamlSetting reportingTo(Problems other, boolean silenced) {
+        var movedEntries = new LinkedHashMap<String, YamlSetting>();
+        entries.forEach((key, entry) -> movedEntries.put(key, entry.reportingTo(other, silenced)));
+        return new YamlSetting(
+                yaml,
+                other,
+                value,
+                faulty || silenced,
+                movedEntries,
+                items.stream().map(item -> item.reportingTo(other, silenced)).toList());
+    }
+
     /** The value as written, or the mapping that lacks it. */
     public Yaml yaml() {
         return yaml;

@@ -1,0 +1,17 @@
+package io.qdag.api.cache;
+
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * Bytes under keys, with expiry. It is thread-safe. A fault must cost little time: what a method throws is taken as a
+ * miss and fails no run.
+ */
+public interface SharedCache extends AutoCloseable {
+    Optional<byte[]> get(String key);
+
+    void put(String key, byte[] value, Duration timeToLive);
+
+    @Override
+    void close();
+}

@@ -1,0 +1,65 @@
+package io.qdag.core.config;
+
+import io.qdag.api.definition.Field;
+import io.qdag.api.definition.Setting;
+import io.qdag.api.definition.Shape;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/**
+ * How long replies are kept, and for which nodes.
+ *
+ * @param match globs for the caller, the graph and the node; none if the policy applies only where it is named
+ */
+public record CachePolicy(String name, List<Glob> match, Duration timeToLive) {
+    static final Shape SHAPE = Shape.mapping(
+            Field.required("name", Shape.Plain.TEXT, "What a node's 'cache' calls it."),
+            Field.optional(
+                    "match",
+                    Shape.Plain.TEXT,
+                    "caller/graph/node, with * as a wildcard: where it applies without being named."),
+            Field.required("ttl", Shape.Plain.DURATION, "How long a reply is kept."));
+
+    static List<CachePolicy> readAll(Setting policies) {
+        var names = new HashSet<>(Set.of("true", "false"));
+        return policies.items().stream()
+                .map(policy -> {
+                    if (!names.add(policy.get("name").text())) {
+                        policy.get("name")
+                                .reject("Each cache policy needs a name of its own, other than true and false.", null);
+                    }
+                    return new CachePolicy(
+                            policy.get("name").text(),
+                            globs(policy.get("match")),
+                            policy.get("ttl").duration());
+                })
+                .toList();
+    }
+
+    private static List<Glob> globs(Setting match) {
+        // From the right, since a caller's id may hold a slash and the other names cannot.
+        Matcher parts = Pattern.compile("(.+)/([^/]+)/([^/]+)").matcher(match.text());
+        if (parts.matches()) {
+            return IntStream.rangeClosed(1, 3)
+                    .mapToObj(part -> new Glob(parts.group(part)))
+                    .toList();
+        }
+        if (match.isPresent()) {
+            match.reject("'match' has three parts: caller/graph/node.", "Write * for any, as in \"*/Headcount*/*\".");
+        }
+        return List.of();
+    }
+
+    public boolean fitsNode(String graph, String node) {
+        return !match.isEmpty() && match.get(1).matches(graph) && match.get(2).matches(node);
+    }
+
+    public boolean fitsCaller(String caller) {
+        return match.getFirst().matches(caller);
+    }
+}

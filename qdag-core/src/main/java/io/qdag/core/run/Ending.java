@@ -1,0 +1,52 @@
+package io.qdag.core.run;
+
+import io.qdag.api.RunResult;
+import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.QdagException;
+import io.qdag.dag.Outcome;
+import java.util.Collections;
+import java.util.Map;
+import java.util.TreeMap;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Turns the evaluator's outcome into what a caller gets.
+ *
+ * @param holdsPrivateValues whether a message could quote a value that the graph exists to protect
+ */
+record Ending(boolean holdsPrivateValues, RunMemory memory) {
+    RunResult of(Outcome<JsonNode> outcome) {
+        return switch (outcome) {
+            case Outcome.Finished<JsonNode> finished ->
+                new RunResult(Copier.ofResult(finished.value(), memory), degraded(finished));
+            case Outcome.Failed<JsonNode> failed ->
+                throw explain(failed.cause())
+                        .withNode(failed.path())
+                        .at(((PlannedNode) failed.data()).definition().span());
+            case Outcome.Cancelled<JsonNode> _, Outcome.Suspended<JsonNode> _ -> throw Failures.cancelled();
+        };
+    }
+
+    private QdagException explain(Throwable cause) {
+        QdagException failure = Failures.explain(cause);
+        ErrorCode.Category category = failure.code().category();
+        boolean mayQuoteValues = category == ErrorCode.Category.EVALUATION || category == ErrorCode.Category.LIMIT;
+        return holdsPrivateValues && mayQuoteValues
+                ? failure.concealed(
+                        "A step failed; its message is withheld from callers, since the graph handles private values.")
+                : failure;
+    }
+
+    private Map<String, String> degraded(Outcome.Finished<JsonNode> finished) {
+        if (finished.fallbacks().isEmpty() && finished.notes().isEmpty()) {
+            return Map.of();
+        }
+        var reasons = new TreeMap<String, String>();
+        finished.notes().forEach(note -> reasons.put(note.path(), note.text()));
+        finished.fallbacks()
+                .forEach(fallback -> reasons.put(
+                        fallback.path(),
+                        "Its onError stood in. " + explain(fallback.cause()).summary()));
+        return Collections.unmodifiableMap(reasons);
+    }
+}

@@ -1,0 +1,19 @@
+package io.qdag.core.run;
+
+import io.qdag.dag.Event;
+import java.util.Map;
+import tools.jackson.databind.JsonNode;
+
+/** Watches one run, for a trace, metrics or spans. It must be quick, and must not throw. */
+public interface RunObserver {
+    /** Called on the run's own thread. */
+    default void onNode(Event<PlannedNode, JsonNode> event) {}
+
+    /** Called on the node's thread when a request has ended, so concurrently, and for a cancelled one after the run. */
+    default void onSourceCall(SourceExchange exchange) {}
+
+    /** Headers to pass on with a node's requests. Called on the node's thread. */
+    default Map<String, String> headersFor(String path) {
+        return Map.of();
+    }
+}

@@ -1,0 +1,46 @@
+package io.qdag.core.run;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How QDAG's own tools run a graph, beyond what a caller may ask.
+ *
+ * @param node the node to evaluate in place of the target
+ * @param allowsInternal whether an {@code internal} graph may be run, as in a test
+ * @param refreshesCache whether sources are asked even where a reply is kept
+ */
+public record RunOptions(
+        @Nullable String node,
+        boolean allowsInternal,
+        boolean refreshesCache,
+        List<RunObserver> observers,
+        @Nullable StandIns standIns) {
+    public static final RunOptions DEFAULT = new RunOptions(null, false, false, List.of(), null);
+
+    public RunOptions withNode(String node) {
+        return new RunOptions(node, allowsInternal, refreshesCache, observers, standIns);
+    }
+
+    public RunOptions allowingInternal() {
+        return new RunOptions(node, true, refreshesCache, observers, standIns);
+    }
+
+    public RunOptions refreshingCache() {
+        return new RunOptions(node, allowsInternal, true, observers, standIns);
+    }
+
+    public RunOptions withObserver(RunObserver observer) {
+        return new RunOptions(
+                node,
+                allowsInternal,
+                refreshesCache,
+                Stream.concat(observers.stream(), Stream.of(observer)).toList(),
+                standIns);
+    }
+
+    public RunOptions withStandIns(StandIns standIns) {
+        return new RunOptions(node, allowsInternal, refreshesCache, observers, standIns);
+    }
+}

@@ -1,0 +1,30 @@
+package io.qdag.core.run;
+
+import io.qdag.api.source.Reply;
+import io.qdag.api.source.Request;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One request to a source and how it ended.
+ *
+ * @param elapsed the wait for a permit included
+ * @param reply null if it failed
+ */
+public record SourceExchange(
+        PlannedNode node,
+        String path,
+        String source,
+        Request request,
+        Instant start,
+        Duration elapsed,
+        CacheUse cache,
+        @Nullable Reply reply) {
+    /** What the cache had to do with it. */
+    public enum CacheUse {
+        NONE,
+        HIT,
+        MISS
+    }
+}

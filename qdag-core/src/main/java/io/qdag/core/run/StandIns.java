@@ -1,0 +1,26 @@
+package io.qdag.core.run;
+
+import io.qdag.api.node.Node;
+import io.qdag.api.source.Reply;
+import io.qdag.api.source.Request;
+import io.qdag.api.source.SourceCall;
+import java.util.Optional;
+
+/** What a test or a rehearsal puts in place of nodes and sources. It is called concurrently. */
+public interface StandIns {
+    /** A node to run in place of this one. The original's {@code output}, {@code assert} and {@code onError} still apply. */
+    default Optional<Node> replacement(PlannedNode node, String path) {
+        return Optional.empty();
+    }
+
+    /** Whether a replaced node starts at once, demanding none of its dependencies. Then nothing may read them. */
+    default boolean skipsDependencies(PlannedNode node, String path) {
+        return false;
+    }
+
+    /** A reply in place of the source's and the cache's. Without one, the request is really sent. */
+    default Optional<Reply> reply(PlannedNode node, String path, String source, Request request, SourceCall call)
+            throws InterruptedException {
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,116 @@
+package io.qdag.core.trace;
+
+import io.qdag.api.error.QdagException;
+import io.qdag.api.value.Json;
+import io.qdag.api.value.Table;
+import io.qdag.core.graph.GraphDefinition;
+import io.qdag.core.graph.NodeDefinition;
+import io.qdag.core.run.SourceExchange;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * A run's nodes in the order that they started, then those that never did.
+ *
+ * @param duration from the first node's start to the last event
+ */
+public record Trace(Duration duration, List<Entry> nodes) {
+    /** How far a node came. */
+    public enum Status {
+        RUNNING,
+        WAITING,
+        DONE,
+        /** Done, by its fallback or with partial rows. */
+        DEGRADED,
+        FAILED,
+        CANCELLED,
+        /** Not started: never demanded or, while the run lasts, not yet. */
+        SKIPPED
+    }
+
+    /**
+     * One node of one call.
+     *
+     * @param start since the run's first node started
+     * @param duration until it had its value, a wait for its branch, fallback or callee included
+     * @param followed the branch or fallback that it took
+     * @param critical whether it is on the chain of waits that decided when the run ended
+     */
+    public record Entry(
+            String path,
+            GraphDefinition graph,
+            NodeDefinition node,
+            Status status,
+            Duration start,
+            Duration duration,
+            int attempts,
+            List<SourceExchange> requests,
+            @Nullable String followed,
+            @Nullable JsonNode value,
+            @Nullable QdagException error,
+            boolean critical) {
+        /** Whether it asked a source, and the cache answered every time. */
+        public boolean cached() {
+            return !requests.isEmpty()
+                    && requests.stream().allMatch(request -> request.cache() == SourceExchange.CacheUse.HIT);
+        }
+
+        /** How many rows or items its value has, if it has any. */
+        public OptionalInt rows() {
+            return Optional.ofNullable(value).flatMap(Table::rowsOf).stream()
+                    .mapToInt(JsonNode::size)
+                    .findFirst();
+        }
+
+        ObjectNode toJson(boolean withValue) {
+            ObjectNode json = Json.object()
+                    .put("path", path)
+                    .put("graph", graph.name())
+                    .put("node", node.name())
+                    .put("type", node.type())
+                    .put("status", status.name().toLowerCase(Locale.ROOT));
+            if (status == Status.SKIPPED) {
+                return json;
+            }
+            json.put("startMs", milliseconds(start))
+                    .put("durationMs", milliseconds(duration))
+                    .put("attempts", attempts)
+                    .put("cached", cached())
+                    .put("critical", critical);
+            rows().ifPresent(count -> json.put("rows", count));
+            Optional.ofNullable(followed).ifPresent(other -> json.put("followed", other));
+            for (SourceExchange request : requests) {
+                json.withArrayProperty("requests")
+                        .addObject()
+                        .put("source", request.source())
+                        .put("durationMs", milliseconds(request.elapsed()))
+                        .put("cache", request.cache().name().toLowerCase(Locale.ROOT))
+                        .set("request", request.request().describe());
+            }
+            if (error != null) {
+                json.putObject("error")
+                        .put("code", error.code().name())
+                        .put("message", error.toDiagnostic().message());
+            }
+            return withValue && value != null ? json.set("value", value) : json;
+        }
+    }
+
+    public ObjectNode toJson(boolean withValues) {
+        ObjectNode json = Json.object().put("durationMs", milliseconds(duration));
+        json.putArray("nodes")
+                .addAll(nodes.stream().map(entry -> entry.toJson(withValues)).toList());
+        return json;
+    }
+
+    private static double milliseconds(Duration duration) {
+        return TimeUnit.MICROSECONDS.convert(duration) / 1000.0;
+    }
+}

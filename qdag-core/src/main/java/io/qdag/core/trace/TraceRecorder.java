@@ -1,0 +1,174 @@
+package io.qdag.core.trace;
+
+import io.qdag.core.graph.GraphDefinition;
+import io.qdag.core.run.Failures;
+import io.qdag.core.run.PlannedNode;
+import io.qdag.core.run.RunObserver;
+import io.qdag.core.run.SourceExchange;
+import io.qdag.core.trace.Trace.Status;
+import io.qdag.dag.Event;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Observes one run. Its {@link #trace} may be asked for at any time, from any thread, also after a failure. */
+public final class TraceRecorder implements RunObserver {
+    private final Map<String, Progress> nodes = new LinkedHashMap<>();
+    /** The graph of each call, by the prefix of its nodes' paths. */
+    private final Map<String, GraphDefinition> calls = new LinkedHashMap<>();
+
+    private int events;
+
+    private static final class Progress {
+        final PlannedNode node;
+        final String prefix;
+        final Instant start;
+        final List<SourceExchange> requests = new ArrayList<>(0);
+        Instant end;
+        /** The number of its last event: an order that two events of the same time do not confuse. */
+        int lastEvent;
+
+        Status status = Status.RUNNING;
+        int attempts;
+        boolean degraded;
+
+        @Nullable
+        String followed;
+
+        @Nullable
+        JsonNode value;
+
+        @Nullable
+        Throwable failure;
+
+        Progress(Event<PlannedNode, JsonNode> first) {
+            node = first.data();
+            prefix = first.path().substring(0, first.path().lastIndexOf('/') + 1);
+            start = first.time().minus(first.elapsed());
+            end = first.time();
+        }
+    }
+
+    @Override
+    public synchronized void onNode(Event<PlannedNode, JsonNode> event) {
+        Progress progress = nodes.computeIfAbsent(event.path(), _ -> new Progress(event));
+        calls.putIfAbsent(progress.prefix, event.data().graph());
+        progress.end = event.time();
+        progress.lastEvent = ++events;
+        progress.attempts = event.attempt();
+        progress.degraded |= event.kind() == Event.Kind.FELL_BACK;
+        if (event.kind() == Event.Kind.FOLLOWED || event.kind() == Event.Kind.FELL_BACK) {
+            progress.followed = event.other().orElse(null);
+        }
+        if (event.kind() == Event.Kind.FELL_BACK || event.kind() == Event.Kind.FAILED) {
+            progress.failure = event.cause().orElse(null);
+        }
+        progress.value = event.value().orElse(null);
+        progress.status = switch (event.kind()) {
+            case STARTED, RESUMED, FOLLOWED, CALLED, RETRIED, FELL_BACK -> Status.RUNNING;
+            case SUSPENDED -> Status.WAITING;
+            case FINISHED -> progress.degraded ? Status.DEGRADED : Status.DONE;
+            case FAILED -> Status.FAILED;
+            case CANCELLED -> Status.CANCELLED;
+        };
+    }
+
+    @Override
+    public synchronized void onSourceCall(SourceExchange exchange) {
+        Progress progress = nodes.get(exchange.path());
+        if (progress != null) {
+            progress.requests.add(exchange);
+            progress.degraded |= exchange.reply() != null && exchange.reply().incompleteness() != null;
+        }
+    }
+
+    public synchronized Trace trace() {
+        Instant start = nodes.values().stream()
+                .map(progress -> progress.start)
+                .min(Comparator.naturalOrder())
+                .orElse(Instant.EPOCH);
+        Instant end = nodes.values().stream()
+                .map(progress -> progress.end)
+                .max(Comparator.naturalOrder())
+                .orElse(start);
+        Set<String> critical = criticalPath();
+        var entries = new ArrayList<Trace.Entry>();
+        nodes.forEach((path, progress) -> entries.add(new Trace.Entry(
+                path,
+                progress.node.graph(),
+                progress.node.definition(),
+                progress.status,
+                Duration.between(start, progress.start),
+                Duration.between(progress.start, progress.end),
+                progress.attempts,
+                List.copyOf(progress.requests),
+                progress.followed,
+                progress.value,
+                progress.failure == null ? null : Failures.explain(progress.failure),
+                critical.contains(path))));
+        calls.forEach((prefix, graph) -> graph.nodes().values().stream()
+                .filter(node -> !nodes.containsKey(prefix + node.name()))
+                .forEach(node -> entries.add(new Trace.Entry(
+                        prefix + node.name(),
+                        graph,
+                        node,
+                        Status.SKIPPED,
+                        Duration.ZERO,
+                        Duration.ZERO,
+                        0,
+                        List.of(),
+                        null,
+                        null,
+                        null,
+                        false))));
+        return new Trace(Duration.between(start, end), List.copyOf(entries));
+    }
+
+    /** From the node that ended last, back through whatever each one waited for longest. */
+    private Set<String> criticalPath() {
+        // For each caller, and for the run itself under "", the node directly inside it that ended last.
+        var lastInside = new HashMap<String, String>();
+        nodes.forEach((path, progress) -> {
+            if (progress.status != Status.CANCELLED) {
+                lastInside.merge(
+                        progress.prefix.replaceFirst("(#\\d+)?(\\[\\d+])?/$", ""),
+                        path,
+                        (one, other) -> order(one) > order(other) ? one : other);
+            }
+        });
+        var critical = new HashSet<String>();
+        var waiting = new ArrayDeque<>(Stream.ofNullable(lastInside.get("")).toList());
+        while (!waiting.isEmpty()) {
+            String path = waiting.remove();
+            Progress progress = nodes.get(path);
+            if (progress != null && critical.add(path)) {
+                progress.node.definition().dependencies().stream()
+                        .map(name -> progress.prefix + name)
+                        .max(Comparator.comparingInt(this::order))
+                        .ifPresent(waiting::add);
+                Optional.ofNullable(progress.followed)
+                        .map(name -> progress.prefix + name)
+                        .ifPresent(waiting::add);
+                Optional.ofNullable(lastInside.get(path)).ifPresent(waiting::add);
+            }
+        }
+        return critical;
+    }
+
+    private int order(String path) {
+        Progress progress = nodes.get(path);
+        return progress == null ? 0 : progress.lastEvent;
+    }
+}
