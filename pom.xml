@@ -24,6 +24,7 @@
     <module>qdag-core</module>
     <module>extensions/pinot</module>
     <module>extensions/duckdb</module>
+    <module>qdag-testkit</module>
     <module>qdag-analysis</module>
     <module>qdag-cli</module>
     <module>benchmarks</module>
@@ -66,6 +67,11 @@
       <dependency>
         <groupId>io.qdag</groupId>
         <artifactId>qdag-duckdb</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.qdag</groupId>
+        <artifactId>qdag-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -19,6 +19,10 @@
     </dependency>
     <dependency>
       <groupId>io.qdag</groupId>
+      <artifactId>qdag-testkit</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.qdag</groupId>
       <artifactId>qdag-analysis</artifactId>
     </dependency>
     <dependency>
