@@ -18,5 +18,10 @@
       <groupId>io.qdag</groupId>
       <artifactId>qdag-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.qdag</groupId>
+      <artifactId>qdag-core</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -25,6 +25,9 @@ final class LimitOverride {
     /** No operator caps replies lower, so the small results of most queries cost no second request. */
     private static final int LEAST_LIKELY_CAP = 100;
 
+    /** A broker keeps this many groups for HAVING, whatever the LIMIT. */
+    private static final int GROUPS_ALWAYS_KEPT = 5000;
+
     private static final Duration REMEMBERED = Duration.ofMinutes(5);
     private static final Pattern PLANNED_LIMIT =
             Pattern.compile("^BROKER_REDUCE\\(.*limit:(\\d{1,10})\\)$", Pattern.DOTALL);
@@ -40,19 +43,31 @@ final class LimitOverride {
         this.brokers = brokers;
     }
 
-    /** The fault, if the broker cut a reply of so many rows. */
+    /** The fault, if the broker cut this reply, or the groups that its HAVING chose from. */
     @Nullable
-    QdagException check(String broker, PinotStatement statement, int rows, Deadline deadline, Budget budget)
+    QdagException check(String broker, PinotStatement statement, BrokerReply reply, Deadline deadline, Budget budget)
             throws InterruptedException {
-        if (rows < LEAST_LIKELY_CAP || rows >= statement.limit()) {
+        String everyGroupSql = reply.rowsScanned() > GROUPS_ALWAYS_KEPT ? statement.everyGroupSql() : null;
+        int rows = reply.rowCount();
+        if (everyGroupSql == null && (rows < LEAST_LIKELY_CAP || rows >= statement.limit())) {
             return null;
         }
         Honoured known = honouredByBroker.get(broker);
-        if (known != null && rows < known.limit() && !known.until().hasPassed()) {
+        long needed = everyGroupSql == null ? rows + 1L : statement.limit();
+        if (known != null && needed <= known.limit() && !known.until().hasPassed()) {
             return null;
         }
         long planned = plannedLimit(broker, statement, deadline, budget);
         honouredByBroker.put(broker, new Honoured(planned, Deadline.after(REMEMBERED)));
+        if (everyGroupSql != null && planned < needed) {
+            try (Response response = brokers.queryAt(broker, everyGroupSql, statement.options(), deadline, budget)) {
+                BrokerReply groups = BrokerReply.read(source, response);
+                if (groups.fault() != null) {
+                    return groups.fault();
+                }
+                rows = groups.rowCount();
+            }
+        }
         return rows < planned
                 ? null
                 : new QdagException(

@@ -14,6 +14,8 @@ import io.qdag.pinot.broker.Deadline;
 import io.qdag.pinot.broker.Response;
 import io.qdag.pinot.reply.BrokerReply;
 import io.qdag.pinot.reply.NoSegments;
+import io.qdag.pinot.reply.NullStandIns;
+import io.qdag.pinot.statement.Aggregates;
 import io.qdag.pinot.statement.PinotStatement;
 import java.util.Map;
 import java.util.Set;
@@ -57,14 +59,17 @@ final class PinotSource implements SqlSource {
                 throw TableBuilder.tooManyRows(budget);
             }
             if (fault == null && statement.singleStage()) {
-                fault = limitOverride.check(response.broker(), statement, reply.rowCount(), deadline, budget);
+                fault = limitOverride.check(response.broker(), statement, reply, deadline, budget);
                 if (fault != null && !query.allowPartial()) {
                     throw fault;
                 }
             }
-            Table table = reply.isFromNoSegments()
+            boolean lacksItsOneRow =
+                    reply.rowCount() == 0 && statement.singleStage() && Aggregates.areOverAllRows(statement.outline());
+            Table table = reply.isFromNoSegments() || lacksItsOneRow
                     ? NoSegments.answer(name, statement, budget)
                     : reply.table(statement.window(), budget);
+            NullStandIns.refuseAggregatesOfThem(name, statement.outline(), table);
             return new Reply(table.toJson(), fault == null ? null : fault.summary());
         }
     }

@@ -231,6 +231,22 @@ class PinotSourceTest {
     }
 
     @Test
+    void aTableThatHasColumnsButNoRowStillCountsZero() throws Exception {
+        broker.answers(200, rows(0));
+
+        assertThat(query("SELECT count(*) AS n FROM t").path("data")).hasToString("[{\"n\":0}]");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-2.147483648E9", "-9.223372036854776E18", "-2.76701161105E19"})
+    void anAggregateThatShowsAStandInForNullIsRefused(String value) throws Exception {
+        broker.answers(200, table("\"n\"", "\"DOUBLE\"", "[" + value + "]"));
+
+        assertThat(failureOf("SELECT sum(a) AS n FROM t")).hasMessageContaining("enableNullHandling");
+        assertThat(query("SELECT n FROM t").path("data")).hasSize(1);
+    }
+
+    @Test
     void aResultPastTheRowLimitFailsRatherThanBeingCut() throws Exception {
         broker.answers(200, rows(1000));
         assertThat(query(ANY_QUERY).path("data")).hasSize(1000);

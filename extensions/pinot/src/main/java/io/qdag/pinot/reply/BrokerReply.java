@@ -29,6 +29,7 @@ public final class BrokerReply {
     private JsonNode schema = MissingNode.getInstance();
     private int rowsOffset = -1;
     private int rowCount;
+    private long rowsScanned;
 
     private BrokerReply(String source, Response response) {
         this.source = source;
@@ -61,6 +62,11 @@ public final class BrokerReply {
 
     public int rowCount() {
         return rowCount;
+    }
+
+    /** How many of the table's rows matched the filter. */
+    public long rowsScanned() {
+        return rowsScanned;
     }
 
     /** Whether the broker had no segment to ask about, and so sent no table at all. */
@@ -123,6 +129,8 @@ public final class BrokerReply {
             }
             if (field.equals("resultTable")) {
                 scanTable(parser);
+            } else if (field.equals("numDocsScanned")) {
+                rowsScanned = parser.getLongValue();
             } else if (Faults.isSign(field)) {
                 JsonNode sign = CellType.tree(parser);
                 if (!Faults.isWellFormed(field, sign)) {

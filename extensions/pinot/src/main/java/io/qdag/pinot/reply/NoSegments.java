@@ -34,9 +34,9 @@ public final class NoSegments {
             return new TableBuilder(List.of(), budget).build(List.of());
         }
         var table = new TableBuilder(items.stream().map(Item::name).toList(), budget);
-        boolean oneRow = sql.clause(sql.all(), "GROUP").isEmpty()
-                && items.stream().anyMatch(item -> Aggregates.occurIn(sql, item.expression()));
-        if (oneRow && statement.window().start() == 0 && statement.window().count() > 0) {
+        if (Aggregates.areOverAllRows(sql)
+                && statement.window().start() == 0
+                && statement.window().count() > 0) {
             boolean nullHandling = Boolean.parseBoolean(statement.options().get("enableNullHandling"));
             table.add(items.stream()
                     .map(item -> overNoRows(source, sql, item, nullHandling))

@@ -25,6 +25,14 @@ public final class Aggregates {
         return sql.isCall(at) && NAMES.matcher(function(sql, at)).matches() && !sql.is(sql.afterCall(at), "OVER");
     }
 
+    /** Whether a query aggregates without grouping, and so has exactly one row. */
+    public static boolean areOverAllRows(SqlOutline sql) {
+        return sql.clause(sql.all(), "GROUP").isEmpty()
+                && sql.clause(sql.all(), "SELECT")
+                        .filter(list -> occurIn(sql, list))
+                        .isPresent();
+    }
+
     public static boolean occurIn(SqlOutline sql, Range range) {
         return IntStream.range(range.from(), range.to()).anyMatch(at -> isAt(sql, at));
     }

@@ -22,6 +22,7 @@ final class ConstantFolder {
     private final SqlEditor editor;
     private Set<String> neverNull = Set.of();
     private String filterColumn = ANY_COLUMN;
+    private boolean inCase;
 
     enum Truth {
         ALWAYS,
@@ -50,7 +51,9 @@ final class ConstantFolder {
                 foldWhere(at, sql.nextClause(new Range(at + 1, enclosingEnds[at])));
             } else if (sql.is(at, "WHEN")) {
                 var condition = new Range(at + 1, sql.find(new Range(at + 1, enclosingEnds[at]), THEN));
+                inCase = true;
                 Truth truth = condition.size() > 1 ? fold(condition) : Truth.DEPENDS;
+                inCase = false;
                 if (truth != Truth.DEPENDS) {
                     editor.replace(condition, truth == Truth.ALWAYS ? "(1 = 1)" : "(1 = 0)");
                 }
@@ -100,7 +103,27 @@ final class ConstantFolder {
         }
         boolean bracketed = sql.is(from, "(") && sql.closer(from) == condition.to() - 1 && !sql.is(from + 1, "SELECT");
         Truth truth = bracketed ? fold(sql.inside(from)) : foldComparison(new Range(from, condition.to()));
-        return (from - condition.from()) % 2 == 0 ? truth : truth.negated();
+        boolean negated = (from - condition.from()) % 2 == 1;
+        if (inCase && truth == Truth.DEPENDS && from < condition.to()) {
+            spellWithoutNot(condition, from, negated);
+        }
+        return negated ? truth.negated() : truth;
+    }
+
+    /** Inside CASE, Pinot 0.11 has neither NOT nor NOT IN, which predicates give. */
+    private void spellWithoutNot(Range condition, int afterNots, boolean negated) {
+        var operand = new Range(afterNots, condition.to());
+        int not = sql.find(operand, Set.of("NOT"));
+        boolean notIn = not < operand.to() && sql.is(not, "NOT", "IN");
+        if (notIn) {
+            editor.replace(not, "");
+        }
+        if (afterNots > condition.from()) {
+            editor.replace(new Range(condition.from(), afterNots), "");
+        }
+        if (negated != notIn) {
+            editor.wrap(operand, "(", ") = FALSE");
+        }
     }
 
     private Truth foldOperands(List<Range> operands, Truth deciding) {

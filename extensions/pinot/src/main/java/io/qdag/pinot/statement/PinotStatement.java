@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What to ask Pinot, and which of the rows that it sends are the answer.
@@ -24,6 +25,7 @@ import java.util.stream.IntStream;
  * @param sql always ends in its LIMIT, so that no value's {@code option(} can be taken for a closing OPTION clause
  * @param limit the most rows that Pinot is asked for
  * @param needsEveryRow whether a reply that reaches the limit has too many rows, rather than just enough
+ * @param everyGroupSql for a query with HAVING, the same without it
  * @param outline of the SQL as it was bound
  */
 public record PinotStatement(
@@ -33,10 +35,14 @@ public record PinotStatement(
         boolean needsEveryRow,
         Page window,
         boolean singleStage,
+        @Nullable String everyGroupSql,
         SqlOutline outline) {
 
     /** Pinot 0.11 multiplies a LIMIT by five in 32 bits. */
     private static final int LARGEST_LIMIT = 400_000_000;
+
+    /** The least LIMIT of a query with HAVING, however few rows a result may have. */
+    private static final int GROUPS_FOR_HAVING = 1_000_000;
 
     public static PinotStatement of(SqlQuery query, Map<String, String> sourceOptions, int rowLimit) {
         if (!query.sql().parameters().isEmpty()) {
@@ -98,10 +104,14 @@ public record PinotStatement(
             options.putIfAbsent("minSegmentGroupTrimSize", "-1");
         }
         // The broker tests HAVING only on the groups that it kept for the LIMIT, so it must be made to keep them all.
-        boolean everyRow = count > 0 && (count > rowLimit || having == Truth.DEPENDS || start + count > LARGEST_LIMIT);
-        int limit = limit(count == 0 ? 1 : start + (everyRow ? rowLimit + 1L : count));
+        boolean filtersGroups = count > 0 && having == Truth.DEPENDS;
+        boolean everyRow = count > 0 && (!bounded || filtersGroups || start + count > LARGEST_LIMIT);
+        long allRows = Math.max(rowLimit, filtersGroups ? GROUPS_FOR_HAVING : 0) + 1L;
+        int limit = limit(count == 0 ? 1 : start + (everyRow ? allRows : count));
+        String everyGroupSql =
+                filtersGroups ? editor.text(new Range(0, groupKeys.orElseThrow().to())) + " LIMIT " + limit : null;
         var window = new Page((int) Math.min(start, Integer.MAX_VALUE), (int) count);
-        return new PinotStatement(text + " LIMIT " + limit, options, limit, everyRow, window, true, sql);
+        return new PinotStatement(text + " LIMIT " + limit, options, limit, everyRow, window, true, everyGroupSql, sql);
     }
 
     /** For the kinds of query whose OFFSET Pinot honours. */
@@ -125,6 +135,7 @@ public record PinotStatement(
                 count > Math.min(rowLimit, LARGEST_LIMIT),
                 new Page(0, (int) count),
                 singleStage,
+                null,
                 sql);
     }
 

@@ -28,7 +28,7 @@ class PinotStatementTest {
             SELECT DISTINCT a AS b FROM t OFFSET 5 ROWS FETCH NEXT 2 ROWS ONLY | SELECT DISTINCT a AS b FROM t ORDER BY a LIMIT 7       | 5
             SELECT a, count(*) FROM t GROUP BY a LIMIT 3               | SELECT a, count(*) FROM t GROUP BY a ORDER BY a LIMIT 3        | 0
             SELECT a, sum(b) FROM t GROUP BY a ORDER BY 2 LIMIT 5, 2   | SELECT a, sum(b) FROM t GROUP BY a ORDER BY 2 LIMIT 7          | 5
-            SELECT a FROM t GROUP BY a HAVING sum(b) > 1 ORDER BY a LIMIT 2 | SELECT a FROM t GROUP BY a HAVING sum(b) > 1 ORDER BY a LIMIT 101 | 0
+            SELECT a FROM t GROUP BY a HAVING sum(b) > 1 ORDER BY a LIMIT 2 | SELECT a FROM t GROUP BY a HAVING sum(b) > 1 ORDER BY a LIMIT 1000001 | 0
             SELECT a FROM t WHERE b IN ('adoption (pets') OPTION(x=1)  | SELECT a FROM t WHERE b IN ('adoption (pets') LIMIT 101        | 0
             """)
     void everyQueryEndsInALimitThatCoversTheRowsItMeans(String written, String sent, int skipped) {
@@ -58,6 +58,7 @@ class PinotStatementTest {
             WHERE a > 1 OR (c IS NULL AND c IS NOT NULL)         | WHERE a > 1
             WHERE c IS NULL AND d IS NOT NULL                    | WHERE c IS NULL AND d IS NOT NULL
             WHERE CASE WHEN NOT TRUE OR a > 1 THEN 1 END = 1     | WHERE CASE WHEN a > 1 THEN 1 END = 1
+            WHERE CASE WHEN NOT (a NOT IN (1) OR b) THEN 1 END   | WHERE CASE WHEN (((a IN (1)) = FALSE OR b)) = FALSE THEN 1 END
             WHERE CASE WHEN NOT (1 = 0) THEN 1 END = 1 AND TRUE  | WHERE CASE WHEN (1 = 1) THEN 1 END = 1
             """)
     void constantConditionsAreFoldedAway(String written, String sent) {
@@ -72,7 +73,7 @@ class PinotStatementTest {
                 .isEqualTo("SELECT count(*) AS n FROM t LIMIT 101");
         assertThat(statement("SELECT a, sum(b) AS n FROM t GROUP BY a HAVING (\"n\" > 1 AND \"n\" IS NOT NULL)")
                         .sql())
-                .isEqualTo("SELECT a, sum(b) AS n FROM t GROUP BY a HAVING (\"n\" > 1) LIMIT 101");
+                .isEqualTo("SELECT a, sum(b) AS n FROM t GROUP BY a HAVING (\"n\" > 1) LIMIT 1000001");
         PinotStatement none = statement("SELECT a, sum(b) FROM t GROUP BY a HAVING (1 = 0)");
         assertThat(none.sql()).doesNotContain("HAVING");
         assertThat(none.window().count()).isZero();
