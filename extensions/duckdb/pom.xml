@@ -28,5 +28,15 @@
       <artifactId>commons-csv</artifactId>
       <version>1.14.1</version>
     </dependency>
+    <dependency>
+      <groupId>io.qdag</groupId>
+      <artifactId>qdag-core</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.qdag</groupId>
+      <artifactId>qdag-pinot</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
@@ -91,6 +92,8 @@ final class DuckDbSource implements SqlSource {
         } catch (TimeoutException _) {
             throw new QdagException(ErrorCode.TIMEOUT, "Source '" + name + "' is still loading its tables.")
                     .withTransient(true);
+        } catch (CancellationException _) {
+            throw closedError();
         } catch (ExecutionException failure) {
             throw failure.getCause() instanceof QdagException known
                     ? known
@@ -102,7 +105,7 @@ final class DuckDbSource implements SqlSource {
     /** Loading has its own thread, so that it outlives an impatient first caller. After a failure it starts afresh. */
     private synchronized Future<Database> opening() {
         if (closed) {
-            throw new QdagException(ErrorCode.SOURCE_UNAVAILABLE, "Source '" + name + "' is closed.");
+            throw closedError();
         }
         if (opening == null || opening.state() == Future.State.FAILED) {
             var task = new FutureTask<>(this::open);
@@ -110,6 +113,10 @@ final class DuckDbSource implements SqlSource {
             opening = task;
         }
         return opening;
+    }
+
+    private QdagException closedError() {
+        return new QdagException(ErrorCode.SOURCE_UNAVAILABLE, "Source '" + name + "' is closed.");
     }
 
     private Database open() throws SQLException {

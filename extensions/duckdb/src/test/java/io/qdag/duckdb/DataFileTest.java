@@ -91,6 +91,7 @@ class DataFileTest {
             t.csv   | a,b;c¶x,y;z                            | 1 | could separate
             t.jsonl | {"a": 1}¶{"a": "x"}                    | 2 | has text here, but a number earlier
             t.jsonl | {"a": 1}¶{"a": 1, "a": 2}              | 2 | not valid JSON
+            t.jsonl | {"a": "01/02/2024"}                    | 1 | day or the month first
             t.json  | [¶{"a": 1},¶7]                         | 3 | A row is an object
             t.json  | [¶{"a": 1},¶{"a":                      | 3 | not valid JSON
             """)

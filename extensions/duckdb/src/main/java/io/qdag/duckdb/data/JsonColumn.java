@@ -10,23 +10,23 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeType;
 
-/** Finds a column's type from all of its JSON values. Texts stay texts, unless all are ISO dates or times. */
+/** Finds a column's type from all of its JSON values. Texts stay texts, unless all are dates or times. */
 final class JsonColumn {
     private final String name;
     private final @Nullable DeclaredType declared;
     private final Origin origin;
-    private final TextColumn asDeclared;
+    private final TextColumn asText;
     private final Numbers numbers = new Numbers();
-    private final Times times = new Times();
+
     private final Set<JsonNodeType> elements = EnumSet.noneOf(JsonNodeType.class);
     private @Nullable JsonNode first;
     private boolean allTimes = true;
 
-    JsonColumn(String name, @Nullable DeclaredType declared, Origin origin) {
+    JsonColumn(String name, ReadOptions options, Origin origin) {
         this.name = name;
-        this.declared = declared;
+        this.declared = options.columns().get(name);
         this.origin = origin;
-        this.asDeclared = new TextColumn(name, declared, ReadOptions.NONE, origin);
+        this.asText = new TextColumn(name, declared, options, origin);
     }
 
     /** A value as the text that {@link #conversion} takes. */
@@ -36,7 +36,7 @@ final class JsonColumn {
 
     void add(JsonNode value, long line) {
         if (declared != null) {
-            asDeclared.add(text(value), line);
+            asText.add(text(value), line);
             return;
         }
         first = Objects.requireNonNullElse(first, value);
@@ -47,10 +47,11 @@ final class JsonColumn {
                     "Correct it, or give the column a type, such as columns: {" + name + ": string}.");
         }
         if (value.isString() && allTimes) {
-            String time = Times.isYearFirst(value.stringValue()) ? Times.read(value.stringValue(), true) : null;
-            allTimes = time != null;
-            if (time != null) {
-                times.add(time);
+            String text = value.stringValue();
+            allTimes = (origin.isFile() || Times.isYearFirst(text))
+                    && (Times.read(text, true) != null || Times.read(text, false) != null);
+            if (allTimes) {
+                asText.add(text, line);
             }
         }
         for (JsonNode member : value.isArray() ? value : List.of(value)) {
@@ -64,15 +65,13 @@ final class JsonColumn {
     }
 
     Conversion conversion() {
-        if (declared != null) {
-            return asDeclared.conversion(Set.of(Reading.Way.POINT));
+        if (declared != null || (first != null && first.isString() && allTimes)) {
+            return asText.conversion(Set.of(Reading.Way.POINT));
         }
         if (first == null) {
             return Conversion.NULLS;
         }
-        if (first.isString() && allTimes && !times.mixesZones()) {
-            return new Conversion(times.sqlType(null), text -> Times.read(text, true));
-        }
+
         String scalar = switch (elements.size() == 1 ? elements.iterator().next() : JsonNodeType.OBJECT) {
             case STRING -> "VARCHAR";
             case BOOLEAN -> "BOOLEAN";

@@ -44,7 +44,11 @@ record JsonFile(Path file, Origin origin) implements JsonTable.Rows {
             long line = failure.getLocation() == null
                     ? 0
                     : Math.max(0, failure.getLocation().getLineNr());
-            throw origin.invalid(line, "This is not valid JSON: " + failure.getOriginalMessage(), null);
+            throw origin.invalid(
+                    line,
+                    "This is not valid JSON: "
+                            + failure.getOriginalMessage().replaceFirst("(: enable| \\(not recognized).*", ""),
+                    null);
         } catch (IOException failure) {
             throw origin.unreadable(failure);
         }

@@ -4,7 +4,6 @@ import io.qdag.api.value.Json;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.ObjLongConsumer;
 import org.duckdb.DuckDBConnection;
 import tools.jackson.databind.JsonNode;
@@ -14,8 +13,7 @@ import tools.jackson.databind.JsonNode;
  *
  * @param knownColumns columns that the table has even if no row does
  */
-record JsonTable(Origin origin, List<String> knownColumns, Map<String, DeclaredType> declared, Rows rows)
-        implements TableData {
+record JsonTable(Origin origin, List<String> knownColumns, ReadOptions options, Rows rows) implements TableData {
     /** Rows that can be visited more than once, each with its line or number. */
     @FunctionalInterface
     interface Rows {
@@ -38,7 +36,7 @@ record JsonTable(Origin origin, List<String> knownColumns, Map<String, DeclaredT
             }
         });
         if (byName.isEmpty()) {
-            declared.keySet().forEach(name -> byName.put(name, column(name)));
+            options.columns().keySet().forEach(name -> byName.put(name, column(name)));
         }
         if (byName.isEmpty()) {
             throw origin.invalid(
@@ -51,7 +49,7 @@ record JsonTable(Origin origin, List<String> knownColumns, Map<String, DeclaredT
         List<String> names = List.copyOf(byName.keySet());
         List<JsonColumn> columns = List.copyOf(byName.values());
         origin.requireDistinct(names, 0);
-        origin.requireColumns(declared.keySet(), names);
+        origin.requireColumns(options.columns().keySet(), names);
         try (var staging = new Staging(
                 connection, names, columns.stream().map(JsonColumn::conversion).toList(), origin)) {
             rows.forEach((row, _) -> staging.add(index ->
@@ -61,6 +59,6 @@ record JsonTable(Origin origin, List<String> knownColumns, Map<String, DeclaredT
     }
 
     private JsonColumn column(String name) {
-        return new JsonColumn(name, declared.get(name), origin);
+        return new JsonColumn(name, options, origin);
     }
 }

@@ -30,7 +30,7 @@ final class Numbers {
 
     /** The number in a text, spelt as SQL spells it; null if there is none. */
     static @Nullable String read(String text, boolean decimalComma) {
-        if (text.length() > LONGEST) {
+        if (text.isEmpty() || text.length() > LONGEST || Character.isLetter(text.charAt(0))) {
             return null;
         }
         if (isDigits(text, text.startsWith("-") ? 1 : 0)) {

@@ -22,5 +22,9 @@ record ReadOptions(
         @Nullable Boolean dayFirst,
         Set<String> nulls) {
 
-    static final ReadOptions NONE = new ReadOptions(Map.of(), null, null, null, List.of(), null, null, null, Set.of());
+    static final ReadOptions NONE = ofTypes(Map.of());
+
+    static ReadOptions ofTypes(Map<String, DeclaredType> columns) {
+        return new ReadOptions(columns, null, null, null, List.of(), null, null, null, Set.of());
+    }
 }

@@ -28,10 +28,14 @@ public interface TableData {
                     .forEach(column -> declared.put(
                             column.name(), DeclaredType.valueOf(column.type().name())));
         }
-        return new JsonTable(new Origin("Table '" + name + "'", false), rows.columnNames(), declared, visitor -> {
-            for (int index = 0; index < rows.rows().size(); index++) {
-                visitor.accept(rows.rows().get(index), index + 1);
-            }
-        });
+        return new JsonTable(
+                new Origin("Table '" + name + "'", false),
+                rows.columnNames(),
+                ReadOptions.ofTypes(declared),
+                visitor -> {
+                    for (int index = 0; index < rows.rows().size(); index++) {
+                        visitor.accept(rows.rows().get(index), index + 1);
+                    }
+                });
     }
 }

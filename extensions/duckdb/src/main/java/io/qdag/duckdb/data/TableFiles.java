@@ -26,12 +26,12 @@ public final class TableFiles {
             Field.optional("names", new Shape.ListOf(Plain.TEXT), "The columns' names, for a file that has no header."),
             Field.optional("footer", Shape.choice("drop", "keep"), "What to do with totals or notes under the rows."),
             Field.optional("decimal", Shape.choice("point", "comma"), "The decimal mark."),
-            Field.optional("dateOrder", Shape.choice("dayFirst", "monthFirst"), "How to read 01/02/2024."),
             Field.optional("nulls", Shape.oneOrMore(Plain.TEXT), "Texts that stand for null in every column."));
     private static final List<Field> COMMON_FIELDS = List.of(
             Field.required("file", Plain.TEXT, "A path, relative to the project's folder."),
             Field.optional(
                     "format", Shape.choice("csv", "json", "parquet"), "By default, what the file's extension says."),
+            Field.optional("dateOrder", Shape.choice("dayFirst", "monthFirst"), "How to read 01/02/2024."),
             Field.optional(
                     "columns",
                     new Shape.MapOf(new Shape.Choice(Stream.of(DeclaredType.values())
@@ -62,6 +62,9 @@ public final class TableFiles {
     public static Optional<TableData> configure(Setting table, Path folder) {
         boolean detailed = table.json().isObject();
         Setting path = detailed ? table.get("file") : table;
+        if (!path.isPresent()) {
+            return Optional.empty();
+        }
         Path file;
         try {
             file = folder.resolve(path.text()).normalize();
@@ -86,7 +89,7 @@ public final class TableFiles {
     private static TableData data(String format, Path file, Origin origin, ReadOptions options) {
         return switch (format) {
             case "csv" -> new CsvTable(file, origin, options);
-            case "json" -> new JsonTable(origin, List.of(), options.columns(), new JsonFile(file, origin));
+            case "json" -> new JsonTable(origin, List.of(), options, new JsonFile(file, origin));
             default -> new ParquetTable(file, origin);
         };
     }
@@ -107,8 +110,10 @@ public final class TableFiles {
                 table.get(field.name()).reject("'" + field.name() + "' applies only to CSV files.", null);
             }
         }
-        if (format.equals("parquet") && table.get("columns").isPresent()) {
-            table.get("columns").reject("A Parquet file states its own types.", "Use CAST in the query.");
+        for (String field : List.of("columns", "dateOrder")) {
+            if (format.equals("parquet") && table.get(field).isPresent()) {
+                table.get(field).reject("A Parquet file states its own types.", "Use CAST in the query.");
+            }
         }
         if (table.get("names").isPresent() && table.get("headerLine").isPresent()) {
             table.get("names")

@@ -144,6 +144,7 @@ final class TextColumn {
             firstCodeOrPower = Objects.requireNonNullElse(firstCodeOrPower, new Cell(text, line));
         } else if (fits
                 || (text.length() < LONGEST_VALUE
+                        && !Character.isLetter(text.charAt(0))
                         && ALMOST_A_VALUE.matcher(text).matches())) {
             valueLike++;
         }

@@ -37,7 +37,7 @@ final class Times {
 
     /** The date or time in a text, in ISO 8601 and in UTC if it has a zone; null if there is none. */
     static @Nullable String read(String text, boolean dayFirst) {
-        if (text.length() < 8 || text.length() > 50) {
+        if (text.length() < 8 || text.length() > 50 || text.chars().noneMatch(Character::isDigit)) {
             return null;
         }
         for (Pattern form : FORMS) {

@@ -35,7 +35,6 @@ final class PinotFunctions {
                             + " (s, start, stop) AS CASE WHEN stop = -1 THEN substring(s::VARCHAR, start + 1)"
                             + " ELSE substring(s::VARCHAR, start + 1, greatest(stop - start, 0)) END"),
             Map.entry("startswith", "(s, part) AS starts_with(s::VARCHAR, part)"),
-            Map.entry("endswith", "(s, part) AS ends_with(s::VARCHAR, part)"),
             Map.entry("regexplike", "(s, pattern) AS regexp_matches(s::VARCHAR, pattern)"),
             Map.entry("add", "(a, b) AS a::DOUBLE + b"),
             Map.entry("sub", "(a, b) AS a::DOUBLE - b"),
@@ -70,12 +69,8 @@ final class PinotFunctions {
                             + "[least(count(x), floor(count(x)::DOUBLE * p / 100)::BIGINT + 1)]"));
 
     /** Counted exactly, where Pinot may estimate. */
-    static final Set<String> DISTINCT_COUNTS = Set.of(
-            "distinctcount",
-            "distinctcountbitmap",
-            "distinctcounthll",
-            "distinctcountthetasketch",
-            "segmentpartitioneddistinctcount");
+    static final Set<String> DISTINCT_COUNTS =
+            Set.of("distinctcount", "distinctcountbitmap", "distinctcounthll", "distinctcountthetasketch");
 
     private static final Pattern JODA_PART = Pattern.compile("'([^']*)'|([A-Za-z])\\2*|%");
     private static final Map<String, String> JODA_FIELDS = Map.ofEntries(

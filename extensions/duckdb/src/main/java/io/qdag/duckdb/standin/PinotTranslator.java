@@ -76,7 +76,10 @@ public final class PinotTranslator {
     // From the last to the first, so that an outer call's brackets go around an inner one's.
     private void translateCalls() {
         for (int at = sql.all().to() - 1; at >= 0; at--) {
-            if (sql.isCall(at) && !sql.is(at - 1, ".")) {
+            if (sql.is(at, "LIKE")) {
+                // Pinot's LIKE ignores case.
+                editor.replace(at, "ILIKE");
+            } else if (sql.isCall(at) && !sql.is(at - 1, ".")) {
                 translateCall(at, sql.token(at).text().replace("_", "").toLowerCase(Locale.ROOT));
             }
         }
