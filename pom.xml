@@ -224,6 +224,13 @@
   </build>
 
   <profiles>
+    <!-- Tests against real servers. They are large downloads and need a network namespace, so they are asked for. -->
+    <profile>
+      <id>services</id>
+      <modules>
+        <module>integration-tests</module>
+      </modules>
+    </profile>
     <!-- Run by scripts/lint: the formatter and Error Prone live inside javac, so Maven itself must be on JDK 25. -->
     <profile>
       <id>lint</id>

@@ -1,0 +1,171 @@
+package io.qdag.services.pinot;
+
+import io.qdag.api.value.Json;
+import io.qdag.services.Project;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The tables that Pinot and DuckDB both hold. A table of two segments has one on each of Pinot's servers. */
+final class Tables {
+    /** Pieces that SQL, Pinot's parser or a template might take for something else. */
+    private static final List<String> PIECES = List.of(
+            "'",
+            "''",
+            "\"",
+            "\\",
+            "--",
+            "/*",
+            "*/",
+            ";",
+            "?",
+            "{{",
+            "$",
+            "%",
+            "_",
+            "~",
+            "(",
+            ")",
+            "option(",
+            " OPTION (a=1)",
+            " LIMIT 1",
+            "\n",
+            " ",
+            "a",
+            "A",
+            "1",
+            "é",
+            "日本",
+            "😀");
+
+    static final List<String> TEXTS = texts();
+
+    private static final Map<String, String> MEMBERS =
+            Map.of("memberId", "LONG", "continentCode", "STRING", "countryCode", "STRING");
+
+    static final List<Definition> ALL = List.of(
+            example("currentMembers", "current-members.csv", MEMBERS),
+            example("previousMembers", "previous-members.csv", MEMBERS),
+            example(
+                    "airports",
+                    "airports.csv",
+                    Map.of("iata", "STRING", "city", "STRING", "state", "STRING", "latitude", "DOUBLE")),
+            example(
+                    "flights",
+                    "flights.csv",
+                    Map.of(
+                            "departure",
+                            "TIMESTAMP",
+                            "delay",
+                            "INT",
+                            "distance",
+                            "INT",
+                            "origin",
+                            "STRING",
+                            "destination",
+                            "STRING")),
+            generated(
+                    "texts",
+                    Map.of("id", "INT", "s", "STRING"),
+                    List.of(IntStream.range(0, TEXTS.size())
+                            .mapToObj(id -> Map.of("id", id, "s", TEXTS.get(id)))
+                            .toList())),
+            generated(
+                    "people",
+                    Map.of("id", "INT", "age", "INT", "city", "STRING", "big", "LONG", "pro", "BOOLEAN"),
+                    List.of(
+                            List.of(
+                                    Map.of("id", 1, "age", 30, "city", "Oslo", "big", 9007199254740993L, "pro", true),
+                                    Map.of("id", 2, "age", -5, "city", "null", "big", -9007199254740993L, "pro", false),
+                                    Map.of("id", 3, "city", "oslo")),
+                            List.of(
+                                    Map.of("id", 4, "age", 45, "big", 9007199254740992L, "pro", true),
+                                    Map.of("id", 5)))),
+            generated("scores", Map.of("player", "INT", "points", "INT"), List.of(scores(1), scores(10_001))),
+            generated("vacant", Map.of("id", "INT"), List.of()));
+
+    /** A table, with each segment's rows as the text of a file. */
+    record Definition(String name, Map<String, String> columns, String format, List<String> segments) {
+        long rowCount() {
+            return segments.stream()
+                    .mapToLong(rows -> rows.lines().count() - (format.equals("csv") ? 1 : 0))
+                    .sum();
+        }
+    }
+
+    private Tables() {}
+
+    /** A {@code duckdb} source that holds the tables that some SQL names. */
+    static Map<String, ?> onDuckDb(String sql) throws IOException {
+        var files = new HashMap<String, Object>();
+        for (Definition table : ALL) {
+            if (sql.contains("FROM " + table.name())) {
+                Path file =
+                        Path.of("target", table.name() + "." + table.format()).toAbsolutePath();
+                Files.writeString(file, String.join("\n", table.segments()));
+                files.put(
+                        table.name(),
+                        table.segments().isEmpty()
+                                ? Map.of("file", file.toString(), "columns", Map.of("id", "integer"))
+                                : file.toString());
+            }
+        }
+        return Map.of("type", "duckdb", "tables", files);
+    }
+
+    /** Player 0 is last on each server, and first over both. */
+    private static List<Map<String, Integer>> scores(int firstPlayer) {
+        return Stream.concat(
+                        IntStream.range(firstPlayer, firstPlayer + 6000)
+                                .mapToObj(player -> Map.of("player", player, "points", 3)),
+                        Stream.of(Map.of("player", 0, "points", 2)))
+                .toList();
+    }
+
+    private static List<String> texts() {
+        var random = new Random(2001);
+        Stream<String> mixed = Stream.generate(() -> random.ints(1 + random.nextInt(5), 0, PIECES.size())
+                .mapToObj(PIECES::get)
+                .collect(Collectors.joining()));
+        // Pinot trims what it ingests.
+        return Stream.concat(
+                        Stream.concat(PIECES.stream(), Stream.of("two''quotes", "two'quotes", "'''", "adoption (pets")),
+                        mixed)
+                .map(String::strip)
+                .distinct()
+                .limit(200)
+                .toList();
+    }
+
+    private static Definition example(String name, String file, Map<String, String> columns) {
+        try {
+            return new Definition(
+                    name,
+                    columns,
+                    "csv",
+                    List.of(Files.readString(Project.EXAMPLES.resolve("data").resolve(file))));
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    private static Definition generated(String name, Map<String, String> columns, List<List<?>> segments) {
+        return new Definition(
+                name,
+                columns,
+                "json",
+                segments.stream()
+                        .map(rows -> rows.stream()
+                                .map(row -> Json.write(Json.of(row)))
+                                .collect(Collectors.joining("\n")))
+                        .toList());
+    }
+}
