@@ -33,7 +33,7 @@ class JavaPageTest {
 
     @Test
     void thePageShowsThatExample() throws IOException {
-        String shown = Files.readString(Path.of("../docs/java.md")).split("```(java)?")[1];
+        String shown = Files.readString(Path.of("../docs/java.md")).split("```(java)?", -1)[1];
         assertThat(Files.readString(Path.of("src/test/java/io/qdag/cli/JavaPageTest.java")))
                 .containsIgnoringWhitespaces(shown.substring(0, shown.lastIndexOf(';')));
     }

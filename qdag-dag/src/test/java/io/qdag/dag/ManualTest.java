@@ -17,7 +17,7 @@ class ManualTest {
     void theExamplePrintsWhatTheManualShows(@TempDir Path directory) throws Exception {
         String page = Files.readString(Path.of("../docs/evaluator.md"));
         Files.writeString(directory.resolve("Cohorts.java"), block(page, "java"));
-        String shown = block(page, "console");
+        String shown = block(page, "console not-run");
 
         StringBuilder printed = new StringBuilder();
         for (String line :

@@ -29,9 +29,4 @@ final class PinotDialect implements SqlDialect {
         appendValue(sql.append("strpos(").append(column).append(", "), text);
         sql.append(atStart ? ") = 0" : ") >= 0");
     }
-
-    @Override
-    public boolean comparesNullStandIns() {
-        return true;
-    }
 }

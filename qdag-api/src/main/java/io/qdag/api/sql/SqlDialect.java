@@ -50,9 +50,4 @@ public interface SqlDialect {
         appendValue(sql.append("POSITION("), text);
         sql.append(" IN ").append(column).append(atStart ? ") = 1" : ") > 0");
     }
-
-    /** Whether the engine compares a stand-in where a value is null, so that conditions must rule null out. */
-    default boolean comparesNullStandIns() {
-        return false;
-    }
 }

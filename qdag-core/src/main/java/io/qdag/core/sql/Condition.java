@@ -84,6 +84,7 @@ sealed interface Condition {
             }
             sql.append(symbol.endsWith("(") ? ")" : "");
             // Ruling null out makes the condition false there, not unknown, so the author's own NOT is exact too.
+            // It also keeps Pinot from comparing the stand-in that it stores for a null.
             sql.append(negated ? " OR " + name + " IS NULL)" : " AND " + name + " IS NOT NULL)");
         }
     }
