@@ -7,6 +7,7 @@ import io.qdag.api.error.InvalidProjectException;
 import io.qdag.api.node.NodeType;
 import io.qdag.core.graph.GraphSet;
 import io.qdag.core.graph.Language;
+import io.qdag.core.run.Callbacks;
 import io.qdag.core.run.Plans;
 import io.qdag.core.run.RunOptions;
 import io.qdag.core.run.Runner;
@@ -90,6 +91,11 @@ public final class Engine implements GraphRunner {
             }
         });
         return result;
+    }
+
+    /** Where whoever serves HTTP for this engine hands in callbacks and hints. */
+    public Callbacks callbacks() {
+        return runner.switchboard();
     }
 
     /** Cancels the runs in flight and closes the sources. */

@@ -36,6 +36,7 @@ public final class Task<N, V> {
     Throwable failure;
 
     private boolean stepping;
+    private @Nullable V provisional;
     private @Nullable List<String> notes;
 
     Task(Driver<N, V> driver, Slot<N, V> slot, Placement placement, long limit) {
@@ -156,6 +157,15 @@ public final class Task<N, V> {
         }
     }
 
+    /**
+     * As {@link #commit()}. If the task is then abandoned before it answers, {@link Visitor#abandon} gets this handle,
+     * since the job may have been submitted.
+     */
+    public void commit(V provisionalHandle) throws InterruptedException {
+        commit();
+        provisional = provisionalHandle;
+    }
+
     List<String> notes() {
         return notes == null ? List.of() : notes;
     }
@@ -214,6 +224,8 @@ public final class Task<N, V> {
     void discard() {
         if (abandoned && step instanceof Step.Suspend<V> suspend) {
             abandon(suspend.handle());
+        } else if (abandoned && step == null && provisional != null) {
+            abandon(provisional);
         }
     }
 

@@ -21,9 +21,13 @@ public enum ErrorCode {
     INVALID_TEMPLATE(Category.DEFINITION),
     UNSAFE_FRAGMENT(Category.DEFINITION),
     INVALID_DATA_FILE(Category.DEFINITION),
+    NO_CALLBACK_ADDRESS(Category.DEFINITION),
 
     UNKNOWN_GRAPH(Category.REQUEST),
     INVALID_INPUT(Category.REQUEST),
+    UNKNOWN_RUN(Category.REQUEST),
+    /** An idempotency key was used before, for another graph or input. */
+    KEY_REUSED(Category.REQUEST),
 
     MISSING_CLAIM(Category.REFUSED),
     INTERNAL_GRAPH(Category.REFUSED),
@@ -52,7 +56,11 @@ public enum ErrorCode {
     FAN_OUT_TOO_WIDE(Category.LIMIT),
     INPUT_TOO_LARGE(Category.REQUEST),
     OVERLOADED(Category.LIMIT),
+    /** The database of durable runs could not be reached. */
+    STORE_UNAVAILABLE(Category.LIMIT),
 
+    /** A stored run cannot go on: its state is unreadable, a source was repointed, or it kept crashing its host. */
+    NOT_RESUMABLE(Category.INTERNAL),
     INTERNAL(Category.INTERNAL);
 
     /** Whose fault a failure is. */

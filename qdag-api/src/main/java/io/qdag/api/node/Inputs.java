@@ -1,5 +1,6 @@
 package io.qdag.api.node;
 
+import io.qdag.api.error.QdagException;
 import io.qdag.api.value.Budget;
 import tools.jackson.databind.JsonNode;
 
@@ -15,4 +16,25 @@ public interface Inputs {
     int attempt();
 
     Budget budget();
+
+    /**
+     * Names this attempt's outside work, as a job id or an {@code Idempotency-Key}. It is the same when the attempt is
+     * resumed or run again after a crash, and differs for any other run, node or attempt. It has at most 80 characters:
+     * lower-case letters, digits and {@code _}.
+     */
+    String jobId();
+
+    /**
+     * Waits until the run is stored, so that a crash would repeat this same attempt. Call it just before submitting a
+     * job, and submit only if it returns. From then on, stopping the attempt calls {@link Node#abandon}.
+     */
+    void commit() throws InterruptedException;
+
+    /**
+     * An unguessable address for this attempt of a node that {@link Node#maySuspend}. The first JSON body posted there
+     * is the payload of {@link Node#resume}, even if it comes before the node has suspended.
+     *
+     * @throws QdagException if no gateway is known that could take the callback
+     */
+    String callbackUrl();
 }

@@ -14,10 +14,29 @@ public interface Node {
      */
     Step run(Inputs inputs) throws InterruptedException;
 
-    /** Goes on after {@link Step.Suspend}, perhaps hours later in another process: the handle is all that is left. */
+    /**
+     * Goes on after {@link Step.Suspend}, perhaps hours later in another process: the handle is all that is left. After
+     * a crash it may be called again with the same arguments.
+     *
+     * @param payload the callback's body; empty if the wake time or a {@link JobHints hint} came
+     */
     default Step resume(Inputs inputs, JsonNode handle, Optional<JsonNode> payload) throws InterruptedException {
         throw new UnsupportedOperationException("A node that suspends must implement resume.");
     }
+
+    /** Whether it may answer with {@link Step.Suspend}. Only a graph with such a node is stored while it sleeps. */
+    default boolean maySuspend() {
+        return false;
+    }
+
+    /**
+     * Stops the attempt's outside job, as far as it can, since the node timed out or its run ended. It has a virtual
+     * thread and 30 seconds of its own, may call sources, and may be called twice. What it throws is logged.
+     *
+     * @param handle empty if the attempt was stopped after {@link Inputs#commit} and before it suspended, so that a job
+     *     may or may not exist under {@link Inputs#jobId}
+     */
+    default void abandon(Inputs inputs, Optional<JsonNode> handle) throws InterruptedException {}
 
     default Workload workload() {
         return Workload.BLOCKING;

@@ -8,6 +8,7 @@ import io.qdag.core.graph.SourceCaller;
 import io.qdag.dag.Task;
 import io.qdag.jq.JqContext;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
 
 /** One attempt's view of its run. */
 final class NodeInputs implements Bindings, SourceCaller {
@@ -34,6 +35,21 @@ final class NodeInputs implements Bindings, SourceCaller {
     @Override
     public int attempt() {
         return task.attempt();
+    }
+
+    @Override
+    public String jobId() {
+        return context.jobs().idOf(task.path(), task.attempt());
+    }
+
+    @Override
+    public void commit() throws InterruptedException {
+        task.commit(MissingNode.getInstance());
+    }
+
+    @Override
+    public String callbackUrl() {
+        return context.jobs().callbackUrl(task.path(), task.attempt());
     }
 
     @Override

@@ -5,6 +5,7 @@ import io.qdag.api.error.QdagException;
 import io.qdag.api.node.Inputs;
 import io.qdag.api.node.Node;
 import io.qdag.api.node.Step;
+import io.qdag.api.value.Budget;
 import io.qdag.api.value.Json;
 import io.qdag.core.graph.NodeDefinition;
 import io.qdag.core.schema.ValueSchema;
@@ -21,12 +22,14 @@ import tools.jackson.databind.JsonNode;
 final class NodeVisitor implements Visitor<PlannedNode, JsonNode> {
     private final Plans plans;
     private final RunContext context;
+    private final JobStopper stopper;
 
     private interface Work {
         Step perform(Node node, Inputs inputs) throws InterruptedException;
     }
 
-    NodeVisitor(Plans plans, RunContext context) {
+    NodeVisitor(Plans plans, RunContext context, JobStopper stopper) {
+        this.stopper = stopper;
         this.plans = plans;
         this.context = context;
     }
@@ -53,18 +56,28 @@ final class NodeVisitor implements Visitor<PlannedNode, JsonNode> {
         return perform(task, (node, inputs) -> node.resume(inputs, handle, payload));
     }
 
+    @Override
+    public void abandon(Task<PlannedNode, JsonNode> task, JsonNode handle) {
+        // The run's own budget would stop the work at once, since the run is over.
+        var inputs = new NodeInputs(task, context, Budget.UNLIMITED);
+        Optional<JsonNode> known = handle.isMissingNode() ? Optional.empty() : Optional.of(handle);
+        stopper.stop(task.path(), () -> nodeOf(task).abandon(inputs, known));
+    }
+
+    private Node nodeOf(Task<PlannedNode, JsonNode> task) {
+        StandIns standIns = context.options().standIns();
+        Node own = task.data().definition().node();
+        return standIns == null
+                ? own
+                : standIns.replacement(task.data(), task.path()).orElse(own);
+    }
+
     private io.qdag.dag.Step<JsonNode> perform(Task<PlannedNode, JsonNode> task, Work work)
             throws InterruptedException {
         var budget = new NodeBudget(task, context);
         Step step = null;
         try {
-            StandIns standIns = context.options().standIns();
-            Node own = task.data().definition().node();
-            step = work.perform(
-                    standIns == null
-                            ? own
-                            : standIns.replacement(task.data(), task.path()).orElse(own),
-                    new NodeInputs(task, context, budget));
+            step = work.perform(nodeOf(task), new NodeInputs(task, context, budget));
             task.data().noteCost(budget.hasTakenLong());
             return translate(step);
         } catch (RuntimeException | StackOverflowError failure) {

@@ -11,23 +11,38 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** A set of graphs in the evaluator's form. A run keeps to the set that it started with. */
 public final class Plans {
     private final GraphSet graphs;
     private final Map<String, Graph<PlannedNode, Object>> plans = new HashMap<>();
 
-    private final Set<String> withPrivateValues = new HashSet<>();
+    private final Set<String> withPrivateValues;
+    private final Set<String> suspending;
 
     public Plans(GraphSet graphs) {
         this.graphs = graphs;
         graphs.all().forEach(graph -> plans.put(graph.name(), plan(graph)));
+        withPrivateValues = reaching(graphs, NodeDefinition::protectsInputs);
+        suspending = reaching(graphs, node -> node.node().maySuspend());
+    }
+
+    /** The graphs that have such a node, and their callers. */
+    private static Set<String> reaching(GraphSet graphs, Predicate<NodeDefinition> test) {
+        var names = new HashSet<String>();
         for (GraphDefinition graph : graphs.all()) {
-            if (graph.nodes().values().stream().anyMatch(NodeDefinition::protectsInputs)) {
-                withPrivateValues.add(graph.name());
-                graphs.callersOf(graph.name()).forEach(caller -> withPrivateValues.add(caller.name()));
+            if (graph.nodes().values().stream().anyMatch(test)) {
+                names.add(graph.name());
+                graphs.callersOf(graph.name()).forEach(caller -> names.add(caller.name()));
             }
         }
+        return names;
+    }
+
+    /** Whether a graph, or one that it calls, has a node that may suspend. */
+    public boolean maySuspend(String graph) {
+        return suspending.contains(graph);
     }
 
     /** Whether a graph, or one that it calls, has a node whose inputs no caller may learn. */

@@ -6,4 +6,10 @@ import tools.jackson.databind.JsonNode;
 
 /** What all the nodes of one run share, in callees too. */
 record RunContext(
-        Limits limits, SourceCalls sources, RunOptions options, JsonNode principal, Instant now, RunMemory memory) {}
+        Limits limits,
+        SourceCalls sources,
+        RunOptions options,
+        JsonNode principal,
+        Instant now,
+        RunMemory memory,
+        Jobs jobs) {}

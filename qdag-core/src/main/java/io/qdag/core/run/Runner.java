@@ -32,6 +32,8 @@ public final class Runner implements AutoCloseable {
     private final Evaluator evaluator;
     private final Semaphore room;
     private final Set<Run<PlannedNode, JsonNode>> live = ConcurrentHashMap.newKeySet();
+    private final JobStopper stopper = new JobStopper();
+    private final Switchboard switchboard = new Switchboard();
     private volatile boolean closed;
 
     public Runner(Configuration configuration, @Nullable ReplyCache cache, RunClock clock) {
@@ -67,6 +69,8 @@ public final class Runner implements AutoCloseable {
                             ErrorCode.OVERLOADED, "There are already " + limits.concurrentRuns() + " runs in flight.")
                     .withHint("Try again shortly, or raise limits.concurrentRuns in qdag.yaml.");
         }
+        boolean maySuspend = plans.maySuspend(graph.name());
+        var jobs = new Jobs(null, maySuspend ? switchboard : null);
         try (var memory = new RunMemory(limits.memory())) {
             var context = new RunContext(
                     limits,
@@ -74,23 +78,36 @@ public final class Runner implements AutoCloseable {
                     options,
                     principal,
                     request.now() != null ? request.now() : clock.instant(),
-                    memory);
+                    memory,
+                    jobs);
             Run<PlannedNode, JsonNode> run = evaluator
-                    .start(plans.get(graph.name()), new NodeVisitor(plans, context), input)
+                    .start(plans.get(graph.name()), new NodeVisitor(plans, context, stopper), input)
                     .node(goal);
             if (!options.observers().isEmpty()) {
                 run.listener(event -> options.observers().forEach(observer -> observer.onNode(event)));
             }
+            if (maySuspend) {
+                switchboard.connect(jobs, run);
+            }
             return new Ending(plans.holdsPrivateValues(graph.name()), memory).of(drive(run));
         } finally {
             room.release();
+            if (maySuspend) {
+                switchboard.disconnect(jobs);
+            }
         }
+    }
+
+    /** Where callbacks and hints reach the runs that sleep in memory. */
+    public Switchboard switchboard() {
+        return switchboard;
     }
 
     @Override
     public void close() {
         closed = true;
         live.forEach(Run::cancel);
+        stopper.finish();
         evaluator.close();
         if (cache != null) {
             cache.close();

@@ -60,9 +60,9 @@ final class SourceCalls {
         Instant start = observers.isEmpty() ? Instant.EPOCH : clock.instant();
         var headers = new HashMap<String, String>(0);
         observers.forEach(observer -> headers.putAll(observer.headersFor(task.path())));
-        // Every graph has a timeout, so there is always a time left.
-        Supplier<SourceCall> terms =
-                () -> new SourceCall(task.remaining().orElseThrow(), budget, context.principal(), headers);
+        // Every graph has a timeout, so only the stopping of a job is under no limit of the run's.
+        Supplier<SourceCall> terms = () ->
+                new SourceCall(task.remaining().orElse(JobStopper.TIME_ALLOWED), budget, context.principal(), headers);
         Reply reply = null;
         CacheUse use = CacheUse.NONE;
         try {
