@@ -26,6 +26,7 @@
     <module>extensions/duckdb</module>
     <module>qdag-testkit</module>
     <module>qdag-analysis</module>
+    <module>qdag-gateway</module>
     <module>qdag-cli</module>
     <module>benchmarks</module>
   </modules>
@@ -77,6 +78,11 @@
       <dependency>
         <groupId>io.qdag</groupId>
         <artifactId>qdag-analysis</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.qdag</groupId>
+        <artifactId>qdag-gateway</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -36,12 +36,16 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>io.qdag</groupId>
+      <artifactId>qdag-gateway</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-nop</artifactId>
+      <artifactId>slf4j-simple</artifactId>
       <scope>runtime</scope>
     </dependency>
   </dependencies>

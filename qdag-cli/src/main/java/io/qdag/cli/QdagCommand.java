@@ -23,6 +23,7 @@ import picocli.CommandLine.Command;
         subcommands = {
             RunCommand.class,
             CheckCommand.class,
+            ServeCommand.class,
             CommandLine.HelpCommand.class,
         })
 public final class QdagCommand {

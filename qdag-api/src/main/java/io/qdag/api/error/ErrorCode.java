@@ -28,9 +28,13 @@ public enum ErrorCode {
     UNKNOWN_RUN(Category.REQUEST),
     /** An idempotency key was used before, for another graph or input. */
     KEY_REUSED(Category.REQUEST),
+    NOT_FOUND(Category.REQUEST),
+    METHOD_NOT_ALLOWED(Category.REQUEST),
 
     MISSING_CLAIM(Category.REFUSED),
     INTERNAL_GRAPH(Category.REFUSED),
+    UNAUTHENTICATED(Category.REFUSED),
+    FORBIDDEN(Category.REFUSED),
 
     EXPRESSION_FAILED(Category.EVALUATION),
     INVALID_VALUE(Category.EVALUATION),
@@ -58,6 +62,10 @@ public enum ErrorCode {
     OVERLOADED(Category.LIMIT),
     /** The database of durable runs could not be reached. */
     STORE_UNAVAILABLE(Category.LIMIT),
+    /** This caller, or its tenant, has used up its share of a gateway. */
+    TOO_MANY_REQUESTS(Category.LIMIT),
+    /** A gateway, or something other than a source that it needs, cannot serve just now. */
+    UNAVAILABLE(Category.LIMIT),
 
     /** A stored run cannot go on: its state is unreadable, a source was repointed, or it kept crashing its host. */
     NOT_RESUMABLE(Category.INTERNAL),

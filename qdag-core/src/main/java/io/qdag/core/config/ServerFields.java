@@ -19,7 +19,11 @@ final class ServerFields {
                             Field.required("key", Shape.Plain.TEXT, "The secret that the caller sends."),
                             Field.required("principal", Shape.Plain.ANY, "The caller's claims, with an id."),
                             ALLOW,
-                            Field.optional("admin", Shape.Plain.FLAG, "Whether it may do and see everything."))),
+                            Field.optional("admin", Shape.Plain.FLAG, "Whether it may do and see everything."),
+                            Field.optional(
+                                    "metrics",
+                                    Shape.Plain.FLAG,
+                                    "Whether it may read /metrics without being an admin."))),
                     "Callers with fixed keys."),
             Field.optional(
                     "jwt",
@@ -28,7 +32,38 @@ final class ServerFields {
                             Field.required("audience", Shape.Plain.TEXT, "The token's aud."),
                             Field.required("jwksUrl", Shape.Plain.TEXT, "Where the issuer publishes its keys."),
                             ALLOW),
-                    "Callers with tokens from an identity provider."));
+                    "Callers with tokens from an identity provider."),
+            Field.optional(
+                    "concurrency",
+                    Shape.mapping(
+                            Field.optional(
+                                    "tenant",
+                                    Shape.Plain.COUNT,
+                                    "For one tenant; by default half of limits.concurrentRuns."),
+                            Field.optional(
+                                    "caller",
+                                    Shape.Plain.COUNT,
+                                    "For one principal; by default a quarter of limits.concurrentRuns.")),
+                    "The most requests in flight."),
+            Field.optional(
+                    "drain", Shape.Plain.DURATION, "How long a stopping gateway lets requests finish; 25s by default."),
+            Field.optional(
+                    "accessLog", Shape.Plain.FLAG, "Whether every request is logged, and not only those that fail."),
+            Field.optional(
+                    "tracing",
+                    Shape.mapping(
+                            Field.required(
+                                    "url",
+                                    Shape.Plain.TEXT,
+                                    "An OTLP/HTTP endpoint, such as http://localhost:4318/v1/traces."),
+                            Field.optional("headers", new Shape.MapOf(Shape.Plain.TEXT), "Headers to send with spans."),
+                            Field.optional(
+                                    "sample",
+                                    Shape.Plain.NUMBER,
+                                    "The share of new traces to keep, from 0 to 1 (the default)."),
+                            Field.optional(
+                                    "service", Shape.Plain.TEXT, "The service's name in traces; qdag by default.")),
+                    "Where OpenTelemetry spans go."));
 
     private ServerFields() {}
 }

@@ -1,0 +1,125 @@
+package io.qdag.gateway;
+
+import io.qdag.api.definition.Setting;
+import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.QdagException;
+import io.qdag.core.Engine;
+import io.qdag.core.config.Configuration;
+import io.qdag.core.yaml.Problems;
+import io.qdag.gateway.access.Authenticator;
+import io.qdag.gateway.http.Dispatcher;
+import io.qdag.gateway.http.RequestLog;
+import io.qdag.gateway.http.Router;
+import io.qdag.gateway.registry.GraphWatcher;
+import io.qdag.gateway.route.CatalogueRoutes;
+import io.qdag.gateway.route.ExecuteRoutes;
+import io.qdag.gateway.route.OperationRoutes;
+import java.net.InetAddress;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * Serves an engine's graphs over HTTP. Closing it lets the requests in flight finish, and leaves the engine open.
+ *
+ * {@snippet :
+ * try (var engine = Engine.builder().graphsFromClasspath("graphs").config(Path.of("qdag.yaml")).build();
+ *         var gateway = Gateway.serving(engine).port(8080).start()) {
+ *     Thread.currentThread().join();
+ * }
+ * }
+ */
+public final class Gateway implements AutoCloseable {
+    private static final Duration DEFAULT_DRAIN = Duration.ofSeconds(25);
+
+    private final Listener listener;
+    private final GraphWatcher watcher;
+    private final URI publicUrl;
+    private final boolean requiresCredentials;
+
+    Gateway(GatewayBuilder options) {
+        Engine engine = options.engine;
+        Configuration configuration = engine.language().configuration();
+        InetAddress address = resolve(options.host);
+        var problems = new Problems();
+        Setting server = configuration.section("server", problems);
+        var authenticator = new Authenticator(server, address.isLoopbackAddress());
+        Optional<URI> givenUrl = webAddress(server.get("publicUrl"));
+        problems.throwIfAny();
+        requiresCredentials = authenticator.requiresCredentials();
+        if (!requiresCredentials && !address.isLoopbackAddress()) {
+            throw new QdagException(
+                            ErrorCode.INVALID_INPUT,
+                            "With no credentials every caller is an admin, so the gateway listens on loopback only, not on "
+                                    + options.host + ".")
+                    .withHint("Set server.apiKeys or server.jwt in qdag.yaml.");
+        }
+        listener = new Listener(address, options.port);
+        publicUrl = givenUrl.orElse(listener.url());
+        watcher = new GraphWatcher(engine, options.watched);
+
+        var router = new Router();
+        new ExecuteRoutes(engine).addTo(router);
+        new CatalogueRoutes(engine).addTo(router);
+        new OperationRoutes(watcher).addTo(router);
+        options.routes.forEach(group -> group.addTo(router));
+
+        var log = new RequestLog(server.get("accessLog").flag(false));
+        listener.start(
+                new Dispatcher(
+                        router, authenticator, log, configuration.limits().inputBytes()),
+                server.get("drain").duration(DEFAULT_DRAIN));
+        watcher.start();
+    }
+
+    public static GatewayBuilder serving(Engine engine) {
+        return new GatewayBuilder(engine);
+    }
+
+    /** Where it listens, with no slash at the end. */
+    public URI url() {
+        return listener.url();
+    }
+
+    /** Where others reach it: {@code server.publicUrl}, or else where it listens. */
+    public URI publicUrl() {
+        return publicUrl;
+    }
+
+    /** False if every caller on this machine is taken for an admin. */
+    public boolean requiresCredentials() {
+        return requiresCredentials;
+    }
+
+    @Override
+    public void close() {
+        watcher.close();
+        listener.stop();
+    }
+
+    private static InetAddress resolve(String host) {
+        try {
+            return InetAddress.getByName(host);
+        } catch (UnknownHostException _) {
+            throw new QdagException(ErrorCode.INVALID_INPUT, "There is no host '" + host + "' to listen on.");
+        }
+    }
+
+    private static Optional<URI> webAddress(Setting setting) {
+        if (!setting.isPresent()) {
+            return Optional.empty();
+        }
+        try {
+            var url = new URI(setting.text().replaceFirst("/$", ""));
+            if (url.getHost() != null && ("http".equals(url.getScheme()) || "https".equals(url.getScheme()))) {
+                return Optional.of(url);
+            }
+            setting.reject("This URL needs http:// or https://, and a host.", null);
+        } catch (URISyntaxException failure) {
+            setting.reject("This is not a URL: " + failure.getReason() + ".", null);
+        }
+        return Optional.empty();
+    }
+}

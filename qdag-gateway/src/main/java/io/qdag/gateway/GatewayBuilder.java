@@ -1,0 +1,55 @@
+package io.qdag.gateway;
+
+import io.qdag.api.error.InvalidProjectException;
+import io.qdag.api.error.QdagException;
+import io.qdag.core.Engine;
+import io.qdag.gateway.http.Routes;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Says where a gateway listens and what it watches. The rest comes from the configuration's {@code server} section. */
+public final class GatewayBuilder {
+    final Engine engine;
+    final List<Path> watched = new ArrayList<>();
+    final List<Routes> routes = new ArrayList<>();
+    String host = "127.0.0.1";
+    int port = 8080;
+
+    GatewayBuilder(Engine engine) {
+        this.engine = engine;
+    }
+
+    public GatewayBuilder host(String host) {
+        this.host = host;
+        return this;
+    }
+
+    /** The port; 0 for any that is free. */
+    public GatewayBuilder port(int port) {
+        this.port = port;
+        return this;
+    }
+
+    /** Reloads the engine's graphs whenever a graph file under this folder changes. */
+    public GatewayBuilder watch(Path folder) {
+        watched.add(folder);
+        return this;
+    }
+
+    /** Adds endpoints of the embedder's own. */
+    public GatewayBuilder routes(Routes group) {
+        routes.add(group);
+        return this;
+    }
+
+    /**
+     * Starts to serve.
+     *
+     * @throws InvalidProjectException if the {@code server} section is wrong
+     * @throws QdagException if it cannot or must not listen at the address
+     */
+    public Gateway start() {
+        return new Gateway(this);
+    }
+}

@@ -1,0 +1,62 @@
+package io.qdag.gateway.access;
+
+import io.qdag.api.definition.Setting;
+import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.QdagException;
+import io.qdag.core.config.Glob;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a request's credential into its caller. */
+public final class Authenticator {
+    private static final String SCHEME = "Bearer ";
+
+    private final boolean configured;
+    private final ApiKeys keys;
+    private final @Nullable Tokens tokens;
+
+    /**
+     * Reads the {@code server} section, and reports its problems there.
+     *
+     * @param loopback whether the gateway can be reached from this machine alone
+     */
+    public Authenticator(Setting server, boolean loopback) {
+        // An empty list of keys admits nobody; it must not admit everybody.
+        configured = server.get("apiKeys").isPresent() || server.get("jwt").isPresent();
+        keys = new ApiKeys(server.get("apiKeys"), loopback);
+        tokens = server.get("jwt").isPresent() ? new Tokens(server.get("jwt")) : null;
+    }
+
+    public boolean requiresCredentials() {
+        return configured;
+    }
+
+    /** The caller behind an {@code Authorization} header. */
+    public Caller authenticate(@Nullable String authorization) {
+        if (!configured) {
+            return Caller.LOCAL;
+        }
+        if (authorization == null || !authorization.regionMatches(true, 0, SCHEME, 0, SCHEME.length())) {
+            throw new QdagException(ErrorCode.UNAUTHENTICATED, "The request has no credential.")
+                    .withHint("Send the header 'Authorization: Bearer KEY-OR-TOKEN'.");
+        }
+        String credential = authorization.substring(SCHEME.length()).strip();
+        Caller caller = keys.find(credential);
+        if (caller != null) {
+            return caller;
+        }
+        if (tokens == null) {
+            throw refused();
+        }
+        return tokens.verify(credential);
+    }
+
+    static QdagException refused() {
+        return new QdagException(
+                ErrorCode.UNAUTHENTICATED, "The credential is unknown, expired or not meant for this gateway.");
+    }
+
+    static List<Glob> allowList(Setting credential) {
+        return credential.get("allow").texts().stream().map(Glob::new).toList();
+    }
+}

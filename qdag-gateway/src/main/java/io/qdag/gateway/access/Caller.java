@@ -1,0 +1,68 @@
+package io.qdag.gateway.access;
+
+import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.QdagException;
+import io.qdag.api.error.Suggestions;
+import io.qdag.api.value.Json;
+import io.qdag.core.config.Glob;
+import io.qdag.core.graph.GraphDefinition;
+import io.qdag.core.graph.GraphSet;
+import java.util.Collection;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Whoever sent a request.
+ *
+ * @param label a name for metrics and cache statistics: an application's, never a person's
+ * @param claims what expressions read as {@code $QDAG_PRINCIPAL}
+ */
+public record Caller(
+        Identity identity, String label, JsonNode claims, List<Glob> allow, boolean admin, boolean readsMetrics) {
+    /** Everyone, on a gateway that has no credentials and so serves this machine alone. */
+    public static final Caller LOCAL =
+            new Caller(new Identity("local", "", "local"), "local", Json.object(), List.of(), true, true);
+
+    /** Whoever uses a route that takes no credential. */
+    public static final Caller ANONYMOUS =
+            new Caller(new Identity("none", "", "anonymous"), "anonymous", Json.object(), List.of(), false, false);
+
+    /**
+     * What tells one caller from another, and so who owns a run.
+     *
+     * @param tenant that claim as JSON, so that 1 and "1" differ; empty if there is none
+     */
+    public record Identity(String issuer, String tenant, String id) {
+        static Identity of(String issuer, JsonNode claims) {
+            return new Identity(
+                    issuer,
+                    claims.hasNonNull("tenant") ? claims.get("tenant").toString() : "",
+                    claims.get("id").asString());
+        }
+    }
+
+    /** Whether the graph exists, as far as this caller is told. */
+    public boolean mayKnowOf(GraphDefinition graph) {
+        return admin || (!graph.internal() && isAllowed(graph.name()));
+    }
+
+    public boolean isAllowed(String graph) {
+        return admin || allow.stream().anyMatch(glob -> glob.matches(graph));
+    }
+
+    public List<GraphDefinition> known(Collection<GraphDefinition> graphs) {
+        return graphs.stream().filter(this::mayKnowOf).toList();
+    }
+
+    /** The graph of a name. One that this caller may not know of fails exactly as one that does not exist. */
+    public GraphDefinition graph(GraphSet graphs, String name) {
+        return graphs.find(name).filter(this::mayKnowOf).orElseThrow(() -> {
+            List<String> names =
+                    known(graphs.all()).stream().map(GraphDefinition::name).toList();
+            return new QdagException(
+                            ErrorCode.UNKNOWN_GRAPH,
+                            "There is no graph " + Json.preview(Json.text(name)) + " that you may run.")
+                    .withHint(Suggestions.hint(name, names));
+        });
+    }
+}

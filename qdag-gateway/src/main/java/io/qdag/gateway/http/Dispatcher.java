@@ -1,0 +1,99 @@
+package io.qdag.gateway.http;
+
+import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.QdagException;
+import io.qdag.gateway.access.Authenticator;
+import io.qdag.gateway.access.Loopback;
+import java.io.IOException;
+import org.eclipse.jetty.http.HttpException;
+import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
+import tools.jackson.core.JacksonException;
+
+/** Takes each request through its route's access check to its endpoint, and answers for whatever that throws. */
+public final class Dispatcher extends Handler.Abstract {
+    private final Router router;
+    private final Authenticator authenticator;
+    private final RequestLog log;
+    private final long bodyLimit;
+
+    public Dispatcher(Router router, Authenticator authenticator, RequestLog log, long bodyLimit) {
+        this.router = router;
+        this.authenticator = authenticator;
+        this.log = log;
+        this.bodyLimit = bodyLimit;
+    }
+
+    @Override
+    public boolean handle(Request request, Response response, Callback callback) {
+        // A quiet connection is no fault while a run works: the run has a timeout of its own.
+        request.addIdleTimeoutListener(_ -> false);
+        var exchange = new Exchange(request, response, bodyLimit);
+        QdagException failure = null;
+        try {
+            try {
+                dispatch(request.getMethod(), exchange);
+            } catch (RuntimeException | InterruptedException | StackOverflowError | OutOfMemoryError thrown) {
+                failure = explain(thrown);
+                if (response.isCommitted()) {
+                    throw new IOException("The reply was cut short.", thrown);
+                }
+                refuse(exchange, failure);
+            }
+            callback.succeeded();
+        } catch (IOException | JacksonException broken) {
+            callback.failed(new org.eclipse.jetty.io.EofException(broken));
+        } finally {
+            log.record(request, exchange, response.getStatus(), failure);
+        }
+        return true;
+    }
+
+    private void dispatch(String method, Exchange exchange) throws IOException, InterruptedException {
+        if (!authenticator.requiresCredentials()) {
+            Loopback.require(exchange.header("Host"), exchange.header("Origin"));
+        }
+        Router.Route route = router.find(method, exchange.path());
+        if (route == null) {
+            String methods = String.join(", ", router.methodsOf(exchange.path()));
+            if (methods.isEmpty()) {
+                throw new QdagException(ErrorCode.NOT_FOUND, "There is no such endpoint.")
+                        .withHint("See /openapi.json.");
+            }
+            exchange.setHeader("Allow", methods);
+            throw new QdagException(ErrorCode.METHOD_NOT_ALLOWED, "This endpoint takes " + methods + ".");
+        }
+        exchange.route(route.pattern());
+        if (route.access() != Access.OPEN) {
+            exchange.identify(authenticator.authenticate(exchange.header("Authorization")));
+        }
+        if (route.access() == Access.ADMIN) {
+            exchange.requireAdmin("use this endpoint");
+        }
+        route.endpoint().serve(exchange);
+    }
+
+    private static QdagException explain(Throwable thrown) {
+        return switch (thrown) {
+            case QdagException known -> known;
+            case InterruptedException _ -> new QdagException(ErrorCode.CANCELLED, "The request was cancelled.");
+            case HttpException _ -> new QdagException(ErrorCode.INVALID_INPUT, "The request is not well-formed HTTP.");
+            case tools.jackson.core.exc.JacksonIOException _ ->
+                new QdagException(ErrorCode.CANCELLED, "The caller hung up.");
+            default ->
+                new QdagException(ErrorCode.INTERNAL, "The gateway failed in a way that it did not foresee.", thrown);
+        };
+    }
+
+    private static void refuse(Exchange exchange, QdagException failure) throws IOException {
+        int status = ProblemDocument.status(failure.code());
+        if (status == 401) {
+            exchange.setHeader("WWW-Authenticate", "Bearer");
+        } else if (status == 429 || status == 503) {
+            exchange.setHeader("Retry-After", "1");
+        }
+        exchange.send(status, ProblemDocument.CONTENT_TYPE, exchange.describe(failure));
+    }
+}

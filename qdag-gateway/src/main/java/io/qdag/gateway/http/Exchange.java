@@ -1,0 +1,194 @@
+package io.qdag.gateway.http;
+
+import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.QdagException;
+import io.qdag.api.value.Json;
+import io.qdag.gateway.access.Caller;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Fields;
+import org.eclipse.jetty.util.URIUtil;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.StreamWriteFeature;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectWriter;
+import tools.jackson.databind.node.ObjectNode;
+
+/** One request and its reply. It belongs to the thread that serves it. */
+public final class Exchange {
+    static final String REQUEST_ID = "X-Request-Id";
+
+    private static final Pattern SAFE_ID = Pattern.compile("[\\w.:-]{1,128}");
+    private static final ObjectWriter JSON = Json.mapper()
+            .writer()
+            .without(StreamWriteFeature.AUTO_CLOSE_TARGET)
+            .without(StreamWriteFeature.FLUSH_PASSED_TO_STREAM);
+
+    private final Request request;
+    private final Response response;
+    private final long bodyLimit;
+    private final String id;
+    private final List<String> path;
+    private List<String> pattern = List.of();
+    private Caller caller = Caller.ANONYMOUS;
+    private BiConsumer<QdagException, ObjectNode> problemExtras = (_, _) -> {};
+
+    /** Writes a reply's body, and leaves the stream open. */
+    @FunctionalInterface
+    public interface Body {
+        void writeTo(OutputStream out) throws IOException;
+    }
+
+    Exchange(Request request, Response response, long bodyLimit) {
+        this.request = request;
+        this.response = response;
+        this.bodyLimit = bodyLimit;
+        String given = header(REQUEST_ID);
+        this.id = given != null && SAFE_ID.matcher(given).matches()
+                ? given
+                : HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+        this.path =
+                Arrays.asList(Objects.requireNonNullElse(request.getHttpURI().getCanonicalPath(), "*")
+                        .split("/"));
+        setCommonHeaders();
+    }
+
+    /** What names this request in logs, errors and the reply's headers: the caller's own id, if it sent a plain one. */
+    public String id() {
+        return id;
+    }
+
+    public Caller caller() {
+        return caller;
+    }
+
+    /** The segment of the path where the route's pattern has {@code {name}}. */
+    public String parameter(String name) {
+        return URIUtil.decodePath(path.get(pattern.indexOf("{" + name + "}")));
+    }
+
+    public @Nullable String header(String name) {
+        return request.getHeaders().get(name);
+    }
+
+    /** The items of a header that is a list, the most wanted first. */
+    public List<String> preferences(String name) {
+        return request.getHeaders().getQualityCSV(name);
+    }
+
+    public @Nullable String query(String name) {
+        return query().getValue(name);
+    }
+
+    public boolean flag(String name) {
+        return switch (query(name)) {
+            case null -> false;
+            case "false" -> false;
+            case "true", "" -> true;
+            default ->
+                throw new QdagException(ErrorCode.INVALID_INPUT, "The parameter '" + name + "' must be true or false.");
+        };
+    }
+
+    /** Refuses any other query parameter. A filter that was put in the URL by mistake must not be dropped quietly. */
+    public void allowOnly(List<String> parameters) {
+        for (String name : query().getNames()) {
+            if (!parameters.contains(name)) {
+                throw new QdagException(
+                                ErrorCode.INVALID_INPUT,
+                                "There is no query parameter " + Json.preview(Json.text(name)) + ".")
+                        .withHint("A graph's input goes in the body, as JSON. The parameters are: "
+                                + String.join(", ", parameters) + ".");
+            }
+        }
+    }
+
+    /** Reads the body as JSON, within {@code limits.inputBytes}. No body is an empty object. */
+    public JsonNode body() {
+        return JsonBody.read(request, bodyLimit);
+    }
+
+    /** Refuses anyone but an admin, with a message that starts "Only admins may". */
+    public void requireAdmin(String action) {
+        if (!caller.admin()) {
+            throw new QdagException(ErrorCode.FORBIDDEN, "Only admins may " + action + ".");
+        }
+    }
+
+    /** Adds to the problem document, should the request fail. */
+    public void onFailure(BiConsumer<QdagException, ObjectNode> extras) {
+        problemExtras = extras;
+    }
+
+    public Exchange setHeader(String name, String value) {
+        response.getHeaders().put(name, value);
+        return this;
+    }
+
+    public void send(int status, JsonNode value) throws IOException {
+        send(status, "application/json", value);
+    }
+
+    public void send(int status, String contentType, JsonNode value) throws IOException {
+        send(status, contentType, out -> JSON.writeValue(out, value));
+    }
+
+    public void send(int status, String contentType, Body body) throws IOException {
+        response.setStatus(status);
+        response.getHeaders().put(HttpHeader.CONTENT_TYPE, contentType);
+        var out = new ReplyStream(response);
+        body.writeTo(out);
+        // Not reached on a failure, which must not end the reply as if it were whole.
+        out.finish();
+    }
+
+    /** Replies without a body. */
+    public void send(int status) {
+        response.setStatus(status);
+    }
+
+    ObjectNode describe(QdagException failure) {
+        ObjectNode document = ProblemDocument.of(failure, caller).put("requestId", id);
+        problemExtras.accept(failure, document);
+        return document;
+    }
+
+    List<String> path() {
+        return path;
+    }
+
+    /** The route's pattern, with the name of its graph or source if it has one. */
+    String describeRoute() {
+        return String.join(
+                "/",
+                pattern.stream()
+                        .map(part -> part.equals("{name}") ? parameter("name") : part)
+                        .toList());
+    }
+
+    void route(List<String> pattern) {
+        this.pattern = pattern;
+    }
+
+    void identify(Caller caller) {
+        this.caller = caller;
+    }
+
+    private void setCommonHeaders() {
+        setHeader(REQUEST_ID, id).setHeader("Cache-Control", "no-store").setHeader("X-Content-Type-Options", "nosniff");
+    }
+
+    private Fields query() {
+        return request.getHttpURI().getQuery() == null ? Fields.EMPTY : Request.extractQueryParameters(request);
+    }
+}

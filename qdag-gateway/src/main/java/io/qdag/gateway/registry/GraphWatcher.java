@@ -1,0 +1,118 @@
+package io.qdag.gateway.registry;
+
+import io.qdag.api.error.Diagnostic;
+import io.qdag.api.error.InvalidProjectException;
+import io.qdag.core.Engine;
+import io.qdag.core.graph.GraphFiles;
+import io.qdag.core.yaml.Problems;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Reloads an engine's graphs when their files change. It polls, since change events do not come from network and
+ * container mounts, nor when a link to a folder is swapped, as Kubernetes does.
+ */
+public final class GraphWatcher implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(GraphWatcher.class);
+    private static final Duration INTERVAL = Duration.ofMillis(300);
+
+    private final Engine engine;
+    private final List<Path> folders;
+    private final Thread poller =
+            Thread.ofPlatform().name("qdag-watcher").daemon().unstarted(this::pollForever);
+
+    private volatile Status status = new Status(1, Instant.now(), List.of());
+
+    // Unknown at first: a file may have changed since the engine read it.
+    private @Nullable List<Stamp> loaded;
+    private @Nullable List<Stamp> seen;
+
+    /**
+     * How the latest reload went.
+     *
+     * @param generation counts the sets that have been served
+     * @param loadedAt when the set that is being served was loaded
+     * @param diagnostics why the files as they now stand are not being served; empty if they are
+     */
+    public record Status(long generation, Instant loadedAt, List<Diagnostic> diagnostics) {}
+
+    private record Stamp(
+            Path file, @Nullable Object identity, @Nullable Instant modified, long size) {}
+
+    public GraphWatcher(Engine engine, List<Path> folders) {
+        this.engine = engine;
+        this.folders = List.copyOf(folders);
+    }
+
+    public void start() {
+        if (!folders.isEmpty()) {
+            poller.start();
+        }
+    }
+
+    public Status status() {
+        return status;
+    }
+
+    /** Reloads now. If any graph does not load, the last good set stays. */
+    public synchronized Status reload() {
+        try {
+            engine.reload();
+            status = new Status(status.generation() + 1, Instant.now(), List.of());
+            LOG.info("Loaded {} graphs.", engine.graphs().all().size());
+        } catch (InvalidProjectException invalid) {
+            status = new Status(status.generation(), status.loadedAt(), invalid.diagnostics());
+            LOG.warn("The graphs do not load, so the last good set stays.\n{}", invalid.getMessage());
+        }
+        return status;
+    }
+
+    /** Reloads once a change has stood for two looks, so that files which are written together load together. */
+    synchronized void poll() {
+        List<Stamp> now = folders.stream()
+                .flatMap(folder -> GraphFiles.under(folder, new Problems()).stream())
+                .map(GraphWatcher::stamp)
+                .toList();
+        if (now.equals(seen) && !now.equals(loaded)) {
+            loaded = now;
+            reload();
+        }
+        seen = now;
+    }
+
+    @Override
+    public void close() {
+        poller.interrupt();
+    }
+
+    private void pollForever() {
+        while (true) {
+            try {
+                Thread.sleep(INTERVAL);
+                poll();
+            } catch (InterruptedException _) {
+                return;
+            } catch (RuntimeException failure) {
+                LOG.error("Reloading failed, so the last good set stays.", failure);
+            }
+        }
+    }
+
+    private static Stamp stamp(Path file) {
+        try {
+            BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+            return new Stamp(
+                    file, attributes.fileKey(), attributes.lastModifiedTime().toInstant(), attributes.size());
+        } catch (IOException _) {
+            return new Stamp(file, null, null, -1);
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package io.qdag.gateway.route;
+
+import io.qdag.api.RunRequest;
+import io.qdag.api.RunResult;
+import io.qdag.core.Engine;
+import io.qdag.core.graph.GraphDefinition;
+import io.qdag.core.run.RunOptions;
+import io.qdag.core.trace.TraceRecorder;
+import io.qdag.gateway.http.Access;
+import io.qdag.gateway.http.Exchange;
+import io.qdag.gateway.http.ProblemDocument;
+import io.qdag.gateway.http.Router;
+import io.qdag.gateway.http.Routes;
+import java.io.IOException;
+import java.util.List;
+
+/** Runs a graph within one request. */
+public final class ExecuteRoutes implements Routes {
+    private static final List<String> PARAMETERS = List.of("trace", "envelope");
+
+    private final Engine engine;
+
+    public ExecuteRoutes(Engine engine) {
+        this.engine = engine;
+    }
+
+    @Override
+    public void addTo(Router router) {
+        router.post("/v1/graphs/{name}/execute", Access.CALLER, this::execute);
+    }
+
+    private void execute(Exchange exchange) throws IOException {
+        GraphDefinition graph = exchange.caller().graph(engine.graphs(), exchange.parameter("name"));
+        exchange.allowOnly(PARAMETERS);
+        RunOptions options = RunRequests.options(exchange);
+        RunRequest request = RunRequests.of(exchange, graph.name(), exchange.body());
+        if (exchange.flag("trace")) {
+            exchange.requireAdmin("see traces");
+            var recorder = new TraceRecorder();
+            exchange.onFailure(
+                    (failure, problem) -> problem.set("diagnostic", ProblemDocument.of(failure.toDiagnostic()))
+                            .set("trace", recorder.trace().toJson(true)));
+            RunResult result = engine.execute(request, options.withObserver(recorder));
+            exchange.send(
+                    200,
+                    Results.envelope(exchange, result)
+                            .set("trace", recorder.trace().toJson(true)));
+        } else if (exchange.flag("envelope")) {
+            exchange.send(200, Results.envelope(exchange, engine.execute(request, options)));
+        } else {
+            Results.send(exchange, engine.execute(request, options));
+        }
+    }
+}

@@ -1,0 +1,53 @@
+package io.qdag.gateway.route;
+
+import io.qdag.api.value.Json;
+import io.qdag.gateway.access.Caller;
+import io.qdag.gateway.http.Access;
+import io.qdag.gateway.http.Exchange;
+import io.qdag.gateway.http.ProblemDocument;
+import io.qdag.gateway.http.Router;
+import io.qdag.gateway.http.Routes;
+import io.qdag.gateway.registry.GraphWatcher;
+import java.io.IOException;
+import tools.jackson.databind.node.ObjectNode;
+
+/** What operators and their machines ask. */
+public final class OperationRoutes implements Routes {
+    private final GraphWatcher watcher;
+
+    public OperationRoutes(GraphWatcher watcher) {
+        this.watcher = watcher;
+    }
+
+    @Override
+    public void addTo(Router router) {
+        // Sources are not asked: one that is down must not take every gateway out of its load balancer.
+        router.get(
+                        "/health",
+                        Access.OPEN,
+                        exchange -> exchange.send(200, Json.object().put("status", "ok")))
+                .get("/v1/caller", Access.CALLER, OperationRoutes::describeCaller)
+                .get("/v1/reload", Access.ADMIN, exchange -> send(exchange, watcher.status()))
+                .post("/v1/reload", Access.ADMIN, exchange -> send(exchange, watcher.reload()));
+    }
+
+    private static void describeCaller(Exchange exchange) throws IOException {
+        Caller caller = exchange.caller();
+        exchange.send(
+                200,
+                Json.object()
+                        .put("id", caller.identity().id())
+                        .put("admin", caller.admin())
+                        .set("principal", caller.claims()));
+    }
+
+    private static void send(Exchange exchange, GraphWatcher.Status status) throws IOException {
+        ObjectNode json = Json.object()
+                .put("ok", status.diagnostics().isEmpty())
+                .put("generation", status.generation())
+                .put("loadedAt", status.loadedAt().toString());
+        json.putArray("diagnostics")
+                .addAll(status.diagnostics().stream().map(ProblemDocument::of).toList());
+        exchange.send(200, json);
+    }
+}

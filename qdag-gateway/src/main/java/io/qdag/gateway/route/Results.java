@@ -1,0 +1,77 @@
+package io.qdag.gateway.route;
+
+import io.qdag.api.RunResult;
+import io.qdag.api.value.Json;
+import io.qdag.core.format.CsvFormat;
+import io.qdag.gateway.http.Exchange;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.util.Locale;
+import java.util.StringJoiner;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A run's result as a reply. */
+public final class Results {
+    /** Proxies commonly refuse a reply whose headers pass 4 KB. */
+    private static final int LONGEST_HEADER = 2000;
+
+    private Results() {}
+
+    /** Sends the value itself: as CSV if the caller prefers that, or else as JSON. */
+    public static void send(Exchange exchange, RunResult result) throws IOException {
+        markDegraded(exchange, result);
+        if (prefersCsv(exchange)) {
+            exchange.send(200, "text/csv; charset=utf-8", out -> {
+                var text = new OutputStreamWriter(out, StandardCharsets.UTF_8);
+                CsvFormat.write(result.value(), text);
+                text.flush();
+            });
+        } else {
+            exchange.send(200, result.value());
+        }
+    }
+
+    /** The value with the reasons, if any, why it is degraded. */
+    static ObjectNode envelope(Exchange exchange, RunResult result) {
+        markDegraded(exchange, result);
+        ObjectNode envelope = Json.object().set("result", result.value());
+        if (result.isDegraded()) {
+            result.degraded().forEach(envelope.putObject("degraded")::put);
+        }
+        return envelope;
+    }
+
+    private static void markDegraded(Exchange exchange, RunResult result) {
+        if (!result.isDegraded()) {
+            return;
+        }
+        var paths = new StringJoiner(", ");
+        for (String path : result.degraded().keySet()) {
+            String ascii = URLEncoder.encode(path, StandardCharsets.UTF_8)
+                    .replace("%2F", "/")
+                    .replace("%5B", "[")
+                    .replace("%5D", "]");
+            if (paths.length() + ascii.length() > LONGEST_HEADER) {
+                paths.add("...");
+                break;
+            }
+            paths.add(ascii);
+        }
+        exchange.setHeader("QDAG-Degraded", paths.toString());
+    }
+
+    private static boolean prefersCsv(Exchange exchange) {
+        String accept = exchange.header("Accept");
+        if (accept == null || accept.equals("*/*") || accept.equals("application/json")) {
+            return false;
+        }
+        return exchange.preferences("Accept").stream()
+                .map(type -> type.toLowerCase(Locale.ROOT))
+                .filter(type -> type.startsWith("text/csv") || type.startsWith("application/json"))
+                .findFirst()
+                .filter(type -> type.startsWith("text/csv"))
+                .isPresent();
+    }
+}
