@@ -1,12 +1,31 @@
 package io.qdag.api.node;
 
 import io.qdag.api.error.QdagException;
+import io.qdag.api.value.Footprint;
+import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
 
 /** Compiled jq that yields exactly one value, or fails with its place in the file. */
 public interface Expression {
     /** Evaluates with {@code .} as the graph's input, and the extra variables in the order they were named. */
     JsonNode evaluate(Inputs inputs, JsonNode... extraVariables);
+
+    /**
+     * Evaluates, and turns the value into what the node sends on, such as bytes or part of a URL.
+     *
+     * @param conversion throws {@link IllegalArgumentException} with the reason that a value will not do, which is
+     *     reported at this expression
+     */
+    default <T> T evaluateAs(Function<JsonNode, T> conversion, Inputs inputs, JsonNode... extraVariables) {
+        JsonNode value = evaluate(inputs, extraVariables);
+        // Before it is written out: a value that shares its parts can be far larger as text than in memory.
+        inputs.budget().charge(Footprint.of(value, Integer.MAX_VALUE));
+        try {
+            return conversion.apply(value);
+        } catch (IllegalArgumentException unfit) {
+            throw invalid(String.valueOf(unfit.getMessage()));
+        }
+    }
 
     /** Evaluates a {@link NodeSpec#rowExpression}. */
     JsonNode evaluateOn(JsonNode row, Inputs inputs);

@@ -26,6 +26,9 @@ public interface NodeSpec {
     /** Compiles an expression whose {@code .} is something that the node supplies, such as a row. */
     Expression rowExpression(Setting setting);
 
+    /** Compiles text with placeholders, such as a path. Their {@code .} is the graph's input. */
+    TextTemplate textTemplate(Setting setting, String... extraVariables);
+
     /** Compiles a SQL template for a source. */
     SqlTemplate sql(Setting setting, SourceReference source);
 

@@ -10,6 +10,7 @@ import io.qdag.api.node.Node;
 import io.qdag.api.node.NodeSpec;
 import io.qdag.api.node.NodeType;
 import io.qdag.api.node.SourceReference;
+import io.qdag.api.node.TextTemplate;
 import io.qdag.api.node.Workload;
 import io.qdag.api.sql.BoundSql;
 import io.qdag.api.sql.SqlDialect;
@@ -20,6 +21,7 @@ import io.qdag.core.config.ConfiguredSource;
 import io.qdag.core.expression.JqExpression;
 import io.qdag.core.expression.MacroExpander;
 import io.qdag.core.expression.MappedText;
+import io.qdag.core.expression.TemplateSyntax;
 import io.qdag.core.schema.InputSchema;
 import io.qdag.core.sql.CompiledTemplate;
 import io.qdag.core.sql.Lexemes;
@@ -149,6 +151,14 @@ final class NodeCompiler implements NodeSpec {
     @Override
     public Expression rowExpression(Setting setting) {
         return noted(compileSetting(setting, false, List.of()), false);
+    }
+
+    @Override
+    public TextTemplate textTemplate(Setting setting, String... extraVariables) {
+        return setting.isPresent() && ((YamlSetting) setting).yaml() instanceof Yaml.Scalar written
+                ? TemplateSyntax.compileText(
+                        written, source -> noted(compileText(source, true, List.of(extraVariables)), true), problems)
+                : TextTemplate.EMPTY;
     }
 
     @Override

@@ -2,7 +2,7 @@ package io.qdag.core.sql;
 
 import io.qdag.api.sql.SqlLexer;
 import io.qdag.api.sql.SqlToken;
-import java.util.ArrayDeque;
+import io.qdag.core.expression.TemplateSyntax;
 import java.util.ArrayList;
 
 /** Cuts a template into SQL tokens and placeholders. */
@@ -81,33 +81,9 @@ final class TemplateScanner {
         }
     }
 
-    /** The position after the first pair of closing braces that is outside jq's own braces and strings. */
     private static int placeholderEnd(String template, int start) throws TemplateException {
-        var open = new ArrayDeque<Character>();
-        for (int at = start + 2; at < template.length(); at++) {
-            char current = template.charAt(at);
-            char innermost = open.isEmpty() ? ' ' : open.getFirst();
-            if (innermost == '"') {
-                if (current == '"') {
-                    open.pop();
-                } else if (current == '\\') {
-                    at++;
-                    if (template.startsWith("(", at)) {
-                        open.push('(');
-                    }
-                }
-            } else if (open.isEmpty() && template.startsWith("}}", at)) {
-                return at + 2;
-            } else if (current == '"' || current == '{' || (current == '(' && innermost == '(')) {
-                open.push(current);
-            } else if ((current == '}' && innermost == '{') || (current == ')' && innermost == '(')) {
-                open.pop();
-            }
-        }
-        throw new TemplateException(
-                start,
-                start + 2,
-                "This placeholder is never closed.",
-                "End it with }}, and check its quotes and braces.");
+        return TemplateSyntax.placeholderEnd(template, start)
+                .orElseThrow(() ->
+                        new TemplateException(start, start + 2, TemplateSyntax.UNCLOSED, TemplateSyntax.UNCLOSED_HINT));
     }
 }
