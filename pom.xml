@@ -23,6 +23,7 @@
     <module>qdag-jq</module>
     <module>qdag-core</module>
     <module>extensions/pinot</module>
+    <module>extensions/http</module>
     <module>extensions/duckdb</module>
     <module>qdag-testkit</module>
     <module>qdag-analysis</module>
@@ -63,6 +64,11 @@
       <dependency>
         <groupId>io.qdag</groupId>
         <artifactId>qdag-pinot</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.qdag</groupId>
+        <artifactId>qdag-http</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

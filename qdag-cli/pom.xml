@@ -32,6 +32,11 @@
     </dependency>
     <dependency>
       <groupId>io.qdag</groupId>
+      <artifactId>qdag-http</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.qdag</groupId>
       <artifactId>qdag-duckdb</artifactId>
       <scope>runtime</scope>
     </dependency>

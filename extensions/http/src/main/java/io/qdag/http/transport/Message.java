@@ -1,0 +1,33 @@
+package io.qdag.http.transport;
+
+import io.qdag.api.value.Json;
+import java.nio.charset.StandardCharsets;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * One HTTP request.
+ *
+ * @param target the encoded path and query, below the source's address
+ * @param repeatable whether sending it twice does no harm
+ */
+public record Message(
+        String method,
+        String target,
+        Map<String, String> headers,
+        @Nullable String body,
+        boolean repeatable) {
+    public static String target(String path, String query) {
+        return query.isEmpty() ? path : path + "?" + query;
+    }
+
+    /** A value as a body. Written as bytes, half of a surrogate pair is escaped rather than lost. */
+    public static String json(JsonNode value) {
+        return new String(Json.mapper().writeValueAsBytes(value), StandardCharsets.UTF_8);
+    }
+
+    public Message withTarget(String other) {
+        return new Message(method, other, headers, body, repeatable);
+    }
+}

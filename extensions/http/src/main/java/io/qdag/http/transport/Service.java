@@ -1,0 +1,70 @@
+package io.qdag.http.transport;
+
+import io.qdag.api.source.ForwardedClaims;
+import io.qdag.api.source.SourceCall;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** The configured side of a source: its addresses, headers and connections. */
+public final class Service implements AutoCloseable {
+    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
+
+    private final String name;
+    private final List<URI> addresses;
+    private final Map<String, String> headers;
+    private final ForwardedClaims claims;
+    private final long mostBytes;
+    private final AtomicInteger turn = new AtomicInteger();
+    private volatile @Nullable HttpClient client;
+
+    public Service(
+            String name, List<URI> addresses, Map<String, String> headers, ForwardedClaims claims, long mostBytes) {
+        this.name = name;
+        this.addresses = addresses;
+        this.headers = headers;
+        this.claims = claims;
+        this.mostBytes = mostBytes;
+    }
+
+    public Conversation begin(SourceCall call) {
+        var all = new TreeMap<String, String>(String.CASE_INSENSITIVE_ORDER);
+        all.put("Accept", "application/json");
+        all.putAll(call.headers());
+        all.putAll(headers);
+        all.putAll(claims.headersFor(call.principal()));
+        var order = new ArrayList<>(addresses);
+        Collections.rotate(order, -Math.floorMod(turn.getAndIncrement(), order.size()));
+        return new Conversation(client(), order, all, new Allowance(call, mostBytes), new Faults(name));
+    }
+
+    @Override
+    public synchronized void close() {
+        if (client != null) {
+            client.shutdownNow();
+        }
+    }
+
+    private HttpClient client() {
+        HttpClient ready = client;
+        return ready != null ? ready : connect();
+    }
+
+    private synchronized HttpClient connect() {
+        if (client == null) {
+            client = HttpClient.newBuilder()
+                    .version(HttpClient.Version.HTTP_1_1)
+                    .connectTimeout(CONNECT_TIMEOUT)
+                    .executor(Thread::startVirtualThread)
+                    .build();
+        }
+        return client;
+    }
+}
