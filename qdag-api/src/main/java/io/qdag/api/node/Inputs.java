@@ -18,11 +18,14 @@ public interface Inputs {
     Budget budget();
 
     /**
-     * Names this attempt's outside work, as a job id or an {@code Idempotency-Key}. It is the same when the attempt is
+     * Names this attempt's outside work, such as a job. It is the same when the attempt is
      * resumed or run again after a crash, and differs for any other run, node or attempt. It has at most 80 characters:
      * lower-case letters, digits and {@code _}.
      */
     String jobId();
+
+    /** Like {@link #jobId}, but the same for every attempt, so that a service can tell a retry from a new call. */
+    String idempotencyKey();
 
     /**
      * Waits until the run is stored, so that a crash would repeat this same attempt. Call it just before submitting a

@@ -43,6 +43,12 @@ final class NodeInputs implements Bindings, SourceCaller {
     }
 
     @Override
+    public String idempotencyKey() {
+        // Attempts are counted from 1, so no job has this id.
+        return context.jobs().idOf(task.path(), 0);
+    }
+
+    @Override
     public void commit() throws InterruptedException {
         task.commit(MissingNode.getInstance());
     }
