@@ -26,7 +26,9 @@ record HttpCall(Message message, Reading reading) implements ServiceRequest {
         /** One reply, which must not name a next page. */
         WHOLE,
         FIRST_PAGE,
-        ALL_PAGES
+        ALL_PAGES,
+        /** Only its success, since the value comes by callback. */
+        STATUS
     }
 
     @Override
@@ -34,6 +36,10 @@ record HttpCall(Message message, Reading reading) implements ServiceRequest {
         ObjectNode described = Json.object().put("method", message.method()).put("path", message.target());
         if (message.body() != null) {
             described.put("body", message.body());
+        }
+        if (reading == Reading.STATUS) {
+            // Each run waits for a job of its own, so no cache may answer for it.
+            described.put("job", message.headers().get(Message.IDEMPOTENCY_KEY));
         }
         return reading == Reading.WHOLE ? described : described.put("reading", reading.name());
     }
@@ -55,7 +61,7 @@ record HttpCall(Message message, Reading reading) implements ServiceRequest {
                         .of(ErrorCode.INCOMPLETE_REPLY, "sent one page of several")
                         .withHint("Add pages: all to join them, or pages: first if one is enough.");
             }
-            return value(response, conversation);
+            return reading == Reading.STATUS ? Json.nullValue() : value(response, conversation);
         }
     }
 
@@ -63,7 +69,7 @@ record HttpCall(Message message, Reading reading) implements ServiceRequest {
         ArrayNode all = Json.array();
         var visited = new HashSet<String>();
         for (String target = message.target(); visited.add(target); conversation.turnPage()) {
-            try (Response response = conversation.send(message.withTarget(target))) {
+            try (Response response = conversation.send(message.forPage(target, visited.size()))) {
                 JsonNode page = value(response, conversation);
                 if (page instanceof ArrayNode items) {
                     conversation.countRows(all.addAll(items).size());

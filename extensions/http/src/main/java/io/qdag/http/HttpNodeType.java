@@ -1,24 +1,20 @@
 package io.qdag.http;
 
 import io.qdag.api.definition.Field;
+import io.qdag.api.definition.Setting;
 import io.qdag.api.definition.Shape;
 import io.qdag.api.definition.Shape.Plain;
-import io.qdag.api.node.Expression;
-import io.qdag.api.node.Inputs;
 import io.qdag.api.node.Node;
 import io.qdag.api.node.NodeSpec;
 import io.qdag.api.node.NodeType;
-import io.qdag.api.node.SourceReference;
-import io.qdag.api.node.Step;
-import io.qdag.http.transport.Message;
 import io.qdag.http.url.PathTemplate;
-import io.qdag.http.url.QueryString;
 import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** The HTTP node. */
 public final class HttpNodeType implements NodeType {
+    private static final String CALLBACK = "QDAG_CALLBACK";
+
     @Override
     public String name() {
         return "HTTP";
@@ -26,7 +22,7 @@ public final class HttpNodeType implements NodeType {
 
     @Override
     public String description() {
-        return "The JSON that a service replies with.";
+        return "The JSON that a service replies with, or later posts to a callback.";
     }
 
     @Override
@@ -34,7 +30,10 @@ public final class HttpNodeType implements NodeType {
         return List.of(
                 Field.required("source", Plain.TEXT, "An http source in qdag.yaml.")
                         .alsoSpelt("d2"),
-                Field.optional("method", Shape.choice("GET", "POST", "PUT", "PATCH", "DELETE"), "Default GET."),
+                Field.optional(
+                        "method",
+                        Shape.choice("GET", "POST", "PUT", "PATCH", "DELETE"),
+                        "Default GET; POST with await."),
                 Field.optional("path", Plain.TEXT, "A template, below the source's url. Values are percent-encoded."),
                 Field.optional("query", Plain.EXPRESSION, "An object of parameters. An array repeats its parameter."),
                 Field.optional("body", Plain.EXPRESSION, "Sent as JSON."),
@@ -45,57 +44,67 @@ public final class HttpNodeType implements NodeType {
                 Field.optional(
                         "idempotent",
                         Plain.FLAG,
-                        "Sending it twice does no harm, so it may be retried, cached and shared. A GET always is."));
+                        "Sending it twice does no harm, so it may be retried, cached and shared. A GET always is."),
+                Field.optional(
+                        "await", Plain.FLAG, "Sleep after the reply; the value is what is posted to $QDAG_CALLBACK."));
     }
 
     @Override
     public Node compile(NodeSpec spec) {
-        String method = spec.get("method").text("GET");
-        boolean reads = method.equals("GET");
-        if (reads && spec.get("body").isPresent()) {
+        boolean awaits = spec.get("await").flag(false);
+        String method = spec.get("method").text(awaits ? "POST" : "GET");
+        boolean repeatable = spec.get("idempotent").flag(method.equals("GET"));
+        if (method.equals("GET")) {
+            checkGet(spec, awaits, repeatable);
+        }
+        String[] variables = awaits ? new String[] {CALLBACK} : new String[0];
+        return new HttpNode(
+                spec.source(spec.get("source")),
+                method,
+                PathTemplate.compile(spec, spec.get("path"), variables),
+                spec.get("query").isPresent() ? spec.expression(spec.get("query"), variables) : null,
+                spec.get("body").isPresent() ? spec.expression(spec.get("body"), variables) : null,
+                awaits ? awaiting(spec) : reading(spec.get("pages"), repeatable),
+                repeatable);
+    }
+
+    private static void checkGet(NodeSpec spec, boolean awaits, boolean repeatable) {
+        if (spec.get("body").isPresent()) {
             spec.get("body").reject("A GET has no body.", "Add method: POST, and idempotent: true if it only reads.");
         }
-        if (reads && !spec.get("idempotent").flag(true)) {
+        if (!repeatable) {
             spec.get("idempotent")
                     .reject("Clients and proxies may repeat any GET.", "A call that writes needs another method.");
+        } else if (awaits && !spec.get("idempotent").isPresent()) {
+            spec.get("method")
+                    .reject(
+                            "Clients and proxies may repeat any GET, which would start the job twice.",
+                            "Use POST, or add idempotent: true if that does no harm.");
         }
-        boolean repeatable = spec.get("idempotent").flag(reads);
-        var reading = switch (spec.get("pages").text("")) {
+    }
+
+    private static HttpCall.Reading awaiting(NodeSpec spec) {
+        if (spec.get("pages").isPresent()) {
+            spec.get("pages").reject("With await the reply is not read, so it has no pages.", null);
+        }
+        if (Stream.of("path", "query", "body")
+                .noneMatch(field -> spec.get(field).json().toString().contains("$" + CALLBACK))) {
+            spec.get("await")
+                    .reject(
+                            "The service is never told where to post its result.",
+                            "Send it $" + CALLBACK + " in the body or the query.");
+        }
+        return HttpCall.Reading.STATUS;
+    }
+
+    private static HttpCall.Reading reading(Setting pages, boolean repeatable) {
+        if (pages.text("").equals("all") && !repeatable) {
+            pages.reject("A call that may write is sent once.", "If it only reads, add idempotent: true.");
+        }
+        return switch (pages.text("")) {
             case "all" -> HttpCall.Reading.ALL_PAGES;
             case "first" -> HttpCall.Reading.FIRST_PAGE;
             default -> HttpCall.Reading.WHOLE;
         };
-        if (reading == HttpCall.Reading.ALL_PAGES && !repeatable) {
-            spec.get("pages").reject("A call that may write is sent once.", "If it only reads, add idempotent: true.");
-        }
-        return new HttpNode(
-                spec.source(spec.get("source")),
-                method,
-                PathTemplate.compile(spec, spec.get("path")),
-                spec.get("query").isPresent() ? spec.expression(spec.get("query")) : null,
-                spec.get("body").isPresent() ? spec.expression(spec.get("body")) : null,
-                reading,
-                repeatable);
-    }
-
-    private record HttpNode(
-            SourceReference source,
-            String method,
-            PathTemplate path,
-            @Nullable Expression query,
-            @Nullable Expression body,
-            HttpCall.Reading reading,
-            boolean repeatable)
-            implements Node {
-        @Override
-        public Step run(Inputs inputs) throws InterruptedException {
-            var message = new Message(
-                    method,
-                    Message.target(path.bind(inputs), query == null ? "" : query.evaluateAs(QueryString::of, inputs)),
-                    Map.of(),
-                    body == null ? null : body.evaluateAs(Message::json, inputs),
-                    repeatable);
-            return new Step.Complete(source.send(new HttpCall(message, reading), inputs));
-        }
     }
 }

@@ -92,6 +92,20 @@ class HttpSourceTest extends ServiceSpec {
         assertThat(service.calls).hasSize(1);
         failure(RETRY + "method: POST\nidempotent: true");
         assertThat(service.calls).hasSize(4);
+        var keys = service.calls.stream()
+                .map(call -> call.headers().getFirst("Idempotency-Key"))
+                .toList();
+        assertThat(keys.subList(1, 4))
+                .as("retries share a key")
+                .containsOnly(keys.get(1))
+                .doesNotContain(keys.getFirst());
+    }
+
+    @Test
+    void aWriteThatTimesOutIsNotRetried() {
+        service.answers(_ -> testEnded.await());
+        assertThat(failure(RETRY + "method: POST\ntimeout: 200ms").code()).isEqualTo(ErrorCode.TIMEOUT);
+        assertThat(service.calls).hasSizeLessThan(2);
     }
 
     @Test

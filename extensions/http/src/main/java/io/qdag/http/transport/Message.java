@@ -2,6 +2,7 @@ package io.qdag.http.transport;
 
 import io.qdag.api.value.Json;
 import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -18,6 +19,8 @@ public record Message(
         Map<String, String> headers,
         @Nullable String body,
         boolean repeatable) {
+    public static final String IDEMPOTENCY_KEY = "Idempotency-Key";
+
     public static String target(String path, String query) {
         return query.isEmpty() ? path : path + "?" + query;
     }
@@ -27,7 +30,14 @@ public record Message(
         return new String(Json.mapper().writeValueAsBytes(value), StandardCharsets.UTF_8);
     }
 
-    public Message withTarget(String other) {
+    /** The request for a later page, counted from 1. Under the first one's key, a service would replay its reply. */
+    public Message forPage(String pageTarget, int page) {
+        var pageHeaders = new HashMap<>(headers);
+        pageHeaders.computeIfPresent(IDEMPOTENCY_KEY, (_, key) -> page == 1 ? key : key + "_" + page);
+        return new Message(method, pageTarget, pageHeaders, body, repeatable);
+    }
+
+    Message withTarget(String other) {
         return new Message(method, other, headers, body, repeatable);
     }
 }

@@ -17,7 +17,6 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
-import tools.jackson.core.exc.JacksonIOException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 
@@ -73,7 +72,8 @@ public final class Response implements AutoCloseable {
                 throw new InterruptedException();
             } else if (reading.isDone()) {
                 throw faults.timedOut();
-            } else if (failure.getCause() instanceof IOException broken && !(broken instanceof CharConversionException)) {
+            } else if (failure.getCause() instanceof IOException broken
+                    && !(broken instanceof CharConversionException)) {
                 throw faults.broken(uri(), broken);
             }
             throw faults.malformed("something other than JSON")
