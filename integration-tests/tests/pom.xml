@@ -28,6 +28,11 @@
       <artifactId>qdag-duckdb</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <scope>test</scope>
+    </dependency>
     <!-- For its constants, and so that it is built first. Pinot's own libraries stay out. -->
     <dependency>
       <groupId>io.qdag</groupId>

@@ -34,6 +34,12 @@ public final class ServerProcess {
         return folder;
     }
 
+    /** Sends a signal, such as {@code KILL}, and waits for the server to end. */
+    public void stop(String signal) throws IOException, InterruptedException {
+        new ProcessBuilder("bash", "-c", "kill -" + signal + " " + process.pid()).start().waitFor();
+        process.waitFor();
+    }
+
     /** Asks until something holds, for as long as the server lives. */
     public void await(String what, Callable<Boolean> holds) throws Exception {
         long began = System.nanoTime();
