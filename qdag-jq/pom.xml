@@ -17,5 +17,16 @@
       <groupId>io.qdag</groupId>
       <artifactId>qdag-api</artifactId>
     </dependency>
+    <!-- A port of Oniguruma, jq's own engine: the same syntax, a stack on the heap, and a time limit. -->
+    <dependency>
+      <groupId>org.jruby.joni</groupId>
+      <artifactId>joni</artifactId>
+      <version>2.2.10</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-numbers-gamma</artifactId>
+      <version>1.2</version>
+    </dependency>
   </dependencies>
 </project>

@@ -61,10 +61,12 @@ public final class Origins {
             Set.of("map/1", "first/1", "last/1", "limit/2", "skip/2", "nth/2", "add/1");
 
     /** Builtins whose arguments see the same input as they do, and which yield nothing of that input itself. */
-    private static final Set<String> ARGUMENTS_ONLY = Set.of("range/1", "range/2", "range/3", "pow/2", "date_range/3");
+    private static final Set<String> ARGUMENTS_ONLY = Set.of("range/1", "range/2", "range/3", "pow/2", "date_range/3", "date_range/4");
 
     /** Builtins that hand their own input to their arguments, so a key path from it stays exact. */
     private static final Set<String> SAME_INPUT = Set.of("first/1", "last/1", "limit/2", "skip/2", "nth/2", "add/1");
+
+    private static final Set<String> DECODERS = Set.of("implode/0", "@base64d/0", "@base32d/0", "@urid/0", "format/1");
 
     private static final Set<String> YIELD_PATHS = Set.of("path/1", "pick/1");
 
@@ -84,7 +86,7 @@ public final class Origins {
     public static List<JqRead> of(Syntax program) {
         var origins = new Origins(false);
         List<JqRead> places = origins.places(program);
-        // The length of a number is the number, so implode could spell any text from lengths.
+        // The length of a number is the number, so a decoder could spell any text from lengths.
         return origins.makesTextOfNumbers ? new Origins(true).places(program) : places;
     }
 
@@ -145,7 +147,7 @@ public final class Origins {
             case Syntax.Literal _, Syntax.Break _ -> NONE;
             case Syntax.Variable it ->
                 Objects.requireNonNullElse(names.find("$" + it.name()), Set.of(new Flow(Places.variable(it), true)));
-            case Syntax.Index it -> member(flows(it.target(), in, names), it.key(), it.span(), in, names);
+            case Syntax.Index it -> member(visit(it.target(), in, names), it.key(), it.span(), in, names);
             case Syntax.Pipe it -> visit(it.right(), visit(it.left(), in, names), names);
             case Syntax.Interpolation it -> mix(in, names, it.parts());
             case Syntax.Slice it -> mix(in, names, List.of(it.target(), it.from(), it.to()));
@@ -248,7 +250,7 @@ public final class Origins {
         Set<Flow> parts = blend(in, NONE);
         Set<Flow> defined = names.find(signature);
         touched.addAll(in);
-        makesTextOfNumbers |= signature.equals("implode/0");
+        makesTextOfNumbers |= DECODERS.contains(signature);
         if (defined != null || YIELD_PATHS.contains(signature)) {
             Set<Flow> seen = touchedBy(() -> any(parts, names, arguments));
             return blend(union(parts, seen), Objects.requireNonNullElse(defined, NONE));

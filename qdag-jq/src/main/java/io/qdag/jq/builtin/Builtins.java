@@ -33,7 +33,11 @@ public final class Builtins {
         PATHS(PathFunctions.SIGNATURES),
         STRINGS(Strings.SIGNATURES),
         FORMATS(Formats.SIGNATURES),
-        MATHS(Maths.SIGNATURES);
+        REGEXES(Regexes.SIGNATURES),
+        TIMES(Times.SIGNATURES),
+        PERIODS(Periods.SIGNATURES),
+        MATHS(Maths.SIGNATURES),
+        SPECIAL(SpecialFunctions.SIGNATURES);
 
         private final String signatures;
 
@@ -51,7 +55,11 @@ public final class Builtins {
                 case PATHS -> PathFunctions.create(call);
                 case STRINGS -> Strings.create(call);
                 case FORMATS -> Formats.create(call);
+                case REGEXES -> Regexes.create(call);
+                case TIMES -> Times.create(call);
+                case PERIODS -> Periods.create(call);
                 case MATHS -> Maths.create(call);
+                case SPECIAL -> SpecialFunctions.create(call);
             };
         }
     }
@@ -85,6 +93,13 @@ public final class Builtins {
             Collections.addAll(all, subject.signatures.strip().split(" "));
         }
         return all;
+    }
+
+    /** An infinite literal is made anew each time, so that the run knows to look for it in the result. */
+    public static Filter literal(JsonNode value, Span span) {
+        return Numbers.isNonFinite(value)
+                ? new Call("", new Filter[0], span).measure((in, run) -> run.number(value.doubleValue()))
+                : Leaves.constant(value);
     }
 
     /** {@code -operand}. */

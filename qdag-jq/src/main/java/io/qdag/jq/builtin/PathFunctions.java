@@ -21,6 +21,7 @@ import io.qdag.jq.value.Ordering;
 import io.qdag.jq.value.Sink;
 import io.qdag.jq.value.Values;
 import java.util.ArrayList;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Paths as values, and the streamed form of a value. */
@@ -41,7 +42,7 @@ final class PathFunctions {
             case "paths" -> paths(call, call.arity() == 0 ? Leaves.constant(Values.bool(true)) : call.argument(0));
             case "leaf_paths" -> paths(call, call.measure((in, run) -> Values.bool(!in.isContainer())));
             case "getpath" -> new GetPath(call.argument(0), call.span());
-            case "setpath" -> setPath(call);
+            case "setpath" -> new SetPath(call.argument(0), call.argument(1), call.span());
             case "delpaths" -> call.value(PathFunctions::deletePaths);
             case "del" -> new Assignment(call.argument(0), null, Leaves.EMPTY, call.span());
             case "pick" -> call.computes((in, env) -> pick(in, call.argument(0), env));
@@ -54,11 +55,6 @@ final class PathFunctions {
                                 call.argument(0).run(Values.NULL, env, event -> truncate(event, in, env.run, out)));
             default -> throw call.unlisted();
         };
-    }
-
-    private static Filter setPath(Call call) {
-        return call.operands((in, values, run) ->
-                Drafts.release(Edits.setPath(Drafts.release(in), Edits.keys(values[0]), values[1], run)));
     }
 
     private static JsonNode path(JsonNode value, Location at, Run run) {
@@ -106,6 +102,35 @@ final class PathFunctions {
                 }
                 return out.accept(value, place);
             });
+        }
+    }
+
+    private static final class SetPath extends Product {
+        private final boolean operandsKeepInput;
+
+        SetPath(Filter path, Filter value, Span span) {
+            super(Traits.of(path, value).keeping(), new Filter[] {path, value}, true, span);
+            this.operandsKeepInput = Traits.of(path, value).input() == Traits.Input.KEPT;
+        }
+
+        @Override
+        public @Nullable JsonNode one(JsonNode in, Env env) {
+            return Drafts.releaseIfPresent(super.one(Drafts.release(in), env));
+        }
+
+        @Override
+        protected boolean each(JsonNode in, Env env, Sink out) {
+            return super.each(Drafts.release(in), env, result -> out.accept(Drafts.release(result)));
+        }
+
+        @Override
+        protected @Nullable JsonNode update(JsonNode in, Env env) {
+            return super.one(operandsKeepInput ? Drafts.release(in) : in, env);
+        }
+
+        @Override
+        protected JsonNode combine(JsonNode in, JsonNode[] values, Env env) {
+            return Edits.setPath(in, Edits.keys(values[0]), values[1], env.run);
         }
     }
 

@@ -79,20 +79,21 @@ final class Searching {
         if (whole.getNodeType() != part.getNodeType()) {
             throw Errors.of(whole, part, "cannot have their containment checked");
         }
-        return Values.bool(contains(whole, part, run));
+        return Values.bool(contains(whole, part, 0, run));
     }
 
-    private static boolean contains(JsonNode whole, JsonNode part, Run run) {
+    private static boolean contains(JsonNode whole, JsonNode part, int depth, Run run) {
+        Values.checkDepth(depth, "Containment check");
         run.tick();
         if (whole.isString() && part.isString()) {
             return Texts.find(whole.stringValue(), part.stringValue(), 0, run) >= 0;
         } else if (whole.isArray() && part.isArray()) {
             return part.valueStream()
-                    .allMatch(wanted -> whole.valueStream().anyMatch(had -> contains(had, wanted, run)));
+                    .allMatch(wanted -> whole.valueStream().anyMatch(had -> contains(had, wanted, depth + 1, run)));
         } else if (whole.isObject() && part.isObject()) {
             return part.propertyStream()
                     .allMatch(wanted ->
-                            whole.has(wanted.getKey()) && contains(whole.get(wanted.getKey()), wanted.getValue(), run));
+                            whole.has(wanted.getKey()) && contains(whole.get(wanted.getKey()), wanted.getValue(), depth + 1, run));
         }
         return Ordering.equal(whole, part, run);
     }

@@ -1,6 +1,5 @@
 package io.qdag.jq.builtin;
 
-import io.qdag.api.value.Footprint;
 import io.qdag.api.value.Json;
 import io.qdag.jq.runtime.Env;
 import io.qdag.jq.runtime.Filter;
@@ -10,6 +9,7 @@ import io.qdag.jq.runtime.Location;
 import io.qdag.jq.runtime.PathSink;
 import io.qdag.jq.runtime.Traits;
 import io.qdag.jq.syntax.Span;
+import io.qdag.jq.value.Holding;
 import io.qdag.jq.value.JqError;
 import io.qdag.jq.value.Sink;
 import org.jspecify.annotations.Nullable;
@@ -44,13 +44,14 @@ final class Window extends Streaming {
             @Override
             public @Nullable JsonNode one(JsonNode in, Env env) {
                 var last = new Last();
-                stream.run(in, env, last);
-                JsonNode value = last.value();
-                if (value != null && value.isContainer()) {
-                    // The loop that made it has written it off.
-                    env.run.charge(Footprint.shallow(value));
+                try (var holding = new Holding(env.run)) {
+                    stream.run(in, env, value -> {
+                        holding.keep(value);
+                        holding.advance(env.run.mark(), value);
+                        return last.accept(value);
+                    });
                 }
-                return value;
+                return last.value();
             }
 
             @Override

@@ -86,7 +86,7 @@ public final class Translator {
         Span span = syntax.span();
         return switch (syntax) {
             case Syntax.Identity _ -> Leaves.IDENTITY;
-            case Syntax.Literal it -> Leaves.constant(it.value());
+            case Syntax.Literal it -> Builtins.literal(it.value(), span);
             case Syntax.Variable it -> variable(it.name(), scope);
             case Syntax.Interpolation it -> Constructors.text(all(it.parts(), scope), span);
             case Syntax.Index it -> index(it, scope);

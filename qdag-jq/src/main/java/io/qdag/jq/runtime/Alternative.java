@@ -49,8 +49,7 @@ public final class Alternative extends Filter {
     }
 
     @Override
-    @Nullable
-    JsonNode update(JsonNode in, Env env) {
+    protected @Nullable JsonNode update(JsonNode in, Env env) {
         return Leaves.isIdentity(left) && Values.isTrue(in) ? in : super.update(in, env);
     }
 }

@@ -49,8 +49,7 @@ public final class Assignment extends Filter {
     }
 
     @Override
-    @Nullable
-    JsonNode update(JsonNode in, Env env) {
+    protected @Nullable JsonNode update(JsonNode in, Env env) {
         if (operator == null) {
             return apply(in, env, old -> changed(old, env));
         }

@@ -40,8 +40,7 @@ public final class Binary extends Filter {
     }
 
     @Override
-    @Nullable
-    JsonNode update(JsonNode in, Env env) {
+    protected @Nullable JsonNode update(JsonNode in, Env env) {
         JsonNode b = right.one(right.protect(in), env);
         if (b == null) {
             return null;

@@ -51,8 +51,7 @@ public final class Bind extends Filter {
     }
 
     @Override
-    @Nullable
-    JsonNode update(JsonNode in, Env env) {
+    protected @Nullable JsonNode update(JsonNode in, Env env) {
         Env bound = bind(source.protect(in), env);
         return bound == null ? null : body.update(in, bound);
     }

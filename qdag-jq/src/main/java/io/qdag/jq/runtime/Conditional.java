@@ -50,8 +50,7 @@ public final class Conditional extends Filter {
     }
 
     @Override
-    @Nullable
-    JsonNode update(JsonNode in, Env env) {
+    protected @Nullable JsonNode update(JsonNode in, Env env) {
         return branch(condition.borrow(condition.protect(in), env)).update(in, env);
     }
 }

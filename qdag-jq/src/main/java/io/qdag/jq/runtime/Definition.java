@@ -74,7 +74,7 @@ public final class Definition {
         }
 
         @Override
-        final @Nullable JsonNode update(JsonNode in, Env env) {
+        protected final @Nullable JsonNode update(JsonNode in, Env env) {
             env.run.tick();
             return callee(env).update(in, scope(env));
         }

@@ -86,13 +86,12 @@ public abstract class Filter {
     }
 
     /** Like {@link #one}, on an input that the caller gives up: it may be changed if it is a draft. */
-    @Nullable
-    JsonNode update(JsonNode in, Env env) {
+    protected @Nullable JsonNode update(JsonNode in, Env env) {
         return Drafts.releaseIfPresent(one(protect(in), env));
     }
 
     /** Readies an input that may be a draft for this filter. */
-    final JsonNode protect(JsonNode in) {
+    protected final JsonNode protect(JsonNode in) {
         return keepsInput ? Drafts.release(in) : in;
     }
 

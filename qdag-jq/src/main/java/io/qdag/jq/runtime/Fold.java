@@ -48,8 +48,7 @@ public final class Fold extends Filter {
     }
 
     @Override
-    @Nullable
-    JsonNode update(JsonNode in, Env env) {
+    protected @Nullable JsonNode update(JsonNode in, Env env) {
         // A source that reads the input must see it as it was, however far the fold has got.
         JsonNode start = initial.update(source.traits.input() == Traits.Input.IGNORED ? in : Drafts.release(in), env);
         return start == null ? null : fold(in, start, env, new Last());

@@ -49,7 +49,7 @@ public final class Leaves {
         }
 
         @Override
-        JsonNode update(JsonNode in, Env env) {
+        protected JsonNode update(JsonNode in, Env env) {
             return in;
         }
 

@@ -54,8 +54,7 @@ public final class Pipe extends Filter {
     }
 
     @Override
-    @Nullable
-    JsonNode update(JsonNode in, Env env) {
+    protected @Nullable JsonNode update(JsonNode in, Env env) {
         JsonNode value = left.update(in, env);
         return value == null ? null : right.update(value, env);
     }

@@ -82,7 +82,7 @@ public final class Arithmetic {
         } else if (left.isNumber() && right.isString()) {
             return repeat(right.stringValue(), Numbers.toDouble(left), meter);
         } else if (left.isObject() && right.isObject()) {
-            return Drafts.release(mergeIntoDraft(Drafts.release(left), right, meter));
+            return Drafts.release(mergeIntoDraft(Drafts.release(left), right, 0, meter));
         }
         throw Errors.of(left, right, "cannot be multiplied");
     }
@@ -99,7 +99,8 @@ public final class Arithmetic {
         return Json.text(text.repeat((int) times));
     }
 
-    static JsonNode mergeIntoDraft(JsonNode left, JsonNode right, Meter meter) {
+    static JsonNode mergeIntoDraft(JsonNode left, JsonNode right, int depth, Meter meter) {
+        Values.checkDepth(depth, "Object merge");
         ObjectNode merged = Drafts.of((ObjectNode) left, meter);
         meter.charge((long) Footprint.ENTRY * right.size());
         for (Map.Entry<String, JsonNode> member : right.properties()) {
@@ -108,7 +109,7 @@ public final class Arithmetic {
             merged.set(
                     member.getKey(),
                     old instanceof ObjectNode && value.isObject()
-                            ? mergeIntoDraft(old, value, meter)
+                            ? mergeIntoDraft(old, value, depth + 1, meter)
                             : Drafts.release(value));
         }
         return merged;

@@ -57,6 +57,7 @@ public final class Edits {
         if (!path.isArray()) {
             throw new JqError("Path must be specified as an array");
         }
+        Values.checkDepth(path.size(), "Path");
         return path.values().toArray(new JsonNode[0]);
     }
 

@@ -11,7 +11,6 @@ import tools.jackson.databind.node.ObjectNode;
  * as it builds, and fails in jq's words.
  */
 public final class JsonReader {
-    private static final int DEEPEST = 10_000;
     private static final String STRUCTURE = "[]{},:\"";
     private static final int END = -1;
 
@@ -49,7 +48,7 @@ public final class JsonReader {
         meter.tick(text.length());
         JsonNode number = Numbers.parse(text);
         if (number != null) {
-            return number;
+            return number.isDouble() ? meter.number(number.doubleValue()) : number;
         }
         return switch (text.toLowerCase(Locale.ROOT)) {
             case "nan", "-nan", "+nan" -> meter.number(Double.NaN);
@@ -70,7 +69,7 @@ public final class JsonReader {
 
     private JsonNode value(int depth) {
         int first = peek();
-        if (depth >= DEEPEST && (first == '[' || first == '{')) {
+        if (depth >= Values.DEEPEST && (first == '[' || first == '{')) {
             throw unexpected("Exceeds depth limit for parsing");
         }
         return switch (first) {

@@ -71,6 +71,11 @@ public class Meter {
         }
     }
 
+    /** After work whose cost cannot be counted in steps. */
+    public final void tickForUnknownWork() {
+        tick(STEPS_PER_CHECKPOINT + 1L);
+    }
+
     /** Accounts for the time to scan a text. */
     public final void read(String text) {
         tick(text.length() / BYTES_PER_STEP);

@@ -124,8 +124,13 @@ public final class Numbers {
             }
             return text.length() <= 18 ? Json.number(Long.parseLong(text)) : Json.number(new BigInteger(text));
         } catch (NumberFormatException malformed) {
-            return null;
+            return hasHugeExponent(text) ? DoubleNode.valueOf(Double.parseDouble(text)) : null;
         }
+    }
+
+    /** Too large for a BigDecimal: the number is zero or infinite. */
+    private static boolean hasHugeExponent(String text) {
+        return text.length() > 10 && text.matches("[-+]?+(\\d++\\.?+\\d*+|\\.\\d++)[eE][-+]?+\\d++");
     }
 
     /** A total order, with NaN lowest. A double counts as the decimal that it prints as, so 0.1 equals 0.1. */

@@ -66,7 +66,7 @@ public enum Operator {
             case ADD -> Arithmetic.addToDraft(left, right, meter);
             case MULTIPLY ->
                 left.isObject() && right.isObject()
-                        ? Arithmetic.mergeIntoDraft(left, right, meter)
+                        ? Arithmetic.mergeIntoDraft(left, right, 0, meter)
                         : Arithmetic.multiply(left, right, meter);
             default -> Drafts.release(apply(left, right, meter));
         };

@@ -10,6 +10,10 @@ public final class Ordering {
     private Ordering() {}
 
     public static int compare(JsonNode left, JsonNode right, Meter meter) {
+        return compare(left, right, 0, meter);
+    }
+
+    private static int compare(JsonNode left, JsonNode right, int depth, Meter meter) {
         if (left instanceof StringNode && right instanceof StringNode) {
             meter.read(left.stringValue());
             return Texts.compare(left.stringValue(), right.stringValue());
@@ -21,14 +25,15 @@ public final class Ordering {
         if (byType != 0 || !left.isContainer()) {
             return byType;
         }
-        return left.isArray() ? compareArrays(left, right, meter) : compareObjects(left, right, meter);
+        Values.checkDepth(depth, "Comparison");
+        return left.isArray() ? compareArrays(left, right, depth, meter) : compareObjects(left, right, depth, meter);
     }
 
-    private static int compareArrays(JsonNode left, JsonNode right, Meter meter) {
+    private static int compareArrays(JsonNode left, JsonNode right, int depth, Meter meter) {
         int shared = Math.min(left.size(), right.size());
         for (int i = 0; i < shared; i++) {
             meter.tick();
-            int order = compare(left.get(i), right.get(i), meter);
+            int order = compare(left.get(i), right.get(i), depth + 1, meter);
             if (order != 0) {
                 return order;
             }
@@ -36,11 +41,11 @@ public final class Ordering {
         return left.size() - right.size();
     }
 
-    private static int compareObjects(JsonNode left, JsonNode right, Meter meter) {
+    private static int compareObjects(JsonNode left, JsonNode right, int depth, Meter meter) {
         String[] keys = Values.sortedKeys(left, meter);
         int order = Arrays.compare(keys, Values.sortedKeys(right, meter), Texts::compare);
         for (int i = 0; order == 0 && i < keys.length; i++) {
-            order = compare(left.get(keys[i]), right.get(keys[i]), meter);
+            order = compare(left.get(keys[i]), right.get(keys[i]), depth + 1, meter);
         }
         return order;
     }
@@ -58,6 +63,10 @@ public final class Ordering {
 
     /** As in jq, NaN equals nothing. */
     public static boolean equal(JsonNode left, JsonNode right, Meter meter) {
+        return equal(left, right, 0, meter);
+    }
+
+    private static boolean equal(JsonNode left, JsonNode right, int depth, Meter meter) {
         if (left instanceof StringNode) {
             meter.read(left.stringValue());
             return right instanceof StringNode && left.stringValue().equals(right.stringValue());
@@ -68,17 +77,18 @@ public final class Ordering {
         if (rank(left) != rank(right) || left.size() != right.size()) {
             return false;
         }
+        Values.checkDepth(depth, "Equality check");
         meter.tick(left.size());
         if (left.isArray()) {
             for (int i = 0; i < left.size(); i++) {
-                if (!equal(left.get(i), right.get(i), meter)) {
+                if (!equal(left.get(i), right.get(i), depth + 1, meter)) {
                     return false;
                 }
             }
         }
         for (Map.Entry<String, JsonNode> member : left.properties()) {
             JsonNode other = right.get(member.getKey());
-            if (other == null || !equal(member.getValue(), other, meter)) {
+            if (other == null || !equal(member.getValue(), other, depth + 1, meter)) {
                 return false;
             }
         }

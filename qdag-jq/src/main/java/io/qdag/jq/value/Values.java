@@ -19,7 +19,17 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Values {
     public static final JsonNode NULL = NullNode.getInstance();
 
+    /** How deep jq follows a value or a path. */
+    static final int DEEPEST = 10_000;
+
     private Values() {}
+
+    /** Fails as jq does, with {@code <work> too deep}, past its limit. */
+    public static void checkDepth(int depth, String work) {
+        if (depth > DEEPEST) {
+            throw new JqError(work + " too deep");
+        }
+    }
 
     public static boolean isTrue(JsonNode value) {
         return value instanceof BooleanNode bool ? bool.booleanValue() : !(value instanceof NullNode);

@@ -1,0 +1,119 @@
+package io.qdag.jq.builtin;
+
+import io.qdag.api.value.Json;
+import io.qdag.jq.runtime.Run;
+import io.qdag.jq.value.ArrayBuilder;
+import io.qdag.jq.value.Texts;
+import io.qdag.jq.value.Values;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import org.joni.Region;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A cursor over the matches in one text. The engine counts bytes, and jq code points. */
+final class Matches {
+    private final CompiledRegex regex;
+    private final byte[] text;
+    private final boolean global;
+    private final Run run;
+    private Region match = Region.newRegion(0, 0);
+    private int searchFrom;
+    private int previousEnd;
+    private int countedBytes;
+    private int countedPoints;
+
+    Matches(CompiledRegex regex, String text, boolean global, Run run) {
+        this.regex = regex;
+        this.text = Strings.utf8(text, run);
+        this.global = global;
+        this.run = run;
+    }
+
+    boolean next() {
+        previousEnd = match.getEnd(0);
+        Region found = searchFrom > text.length ? null : regex.search(text, searchFrom, run);
+        if (found == null) {
+            return false;
+        }
+        match = found;
+        searchFrom = !global ? Integer.MAX_VALUE : found.getEnd(0) + (found.getEnd(0) == found.getBeg(0) ? 1 : 0);
+        while (searchFrom < text.length && continuesCharacter(searchFrom)) {
+            searchFrom++;
+        }
+        return true;
+    }
+
+    /** The text between the previous match and this one. */
+    JsonNode before() {
+        return slice(previousEnd, Math.max(previousEnd, match.getBeg(0)));
+    }
+
+    /** The text after the last match. */
+    JsonNode rest() {
+        return slice(previousEnd, text.length);
+    }
+
+    /** What {@code match} yields. */
+    JsonNode description() {
+        ObjectNode description = describe(0);
+        try (var captures = new ArrayBuilder(run, regex.groups())) {
+            for (int group = 1; group <= regex.groups(); group++) {
+                captures.accept(describe(group).put("name", regex.name(group)));
+            }
+            return description.set("captures", captures.build());
+        }
+    }
+
+    /** What {@code capture} yields. */
+    JsonNode namedGroups() {
+        ObjectNode named = Values.object(run, regex.groups());
+        for (int group = 1; group <= regex.groups(); group++) {
+            String name = regex.name(group);
+            if (name != null) {
+                named.set(name, group(group));
+            }
+        }
+        return named;
+    }
+
+    /** What {@code scan} yields: the groups if there are any, else the match. */
+    JsonNode scanned() {
+        var groups = new JsonNode[regex.groups()];
+        Arrays.setAll(groups, i -> group(i + 1));
+        return groups.length == 0 ? group(0) : Values.array(run, groups);
+    }
+
+    private ObjectNode describe(int group) {
+        JsonNode matched = group(group);
+        return Values.object(run, 4)
+                .put("offset", matched.isNull() ? -1 : pointsBefore(match.getBeg(group)))
+                .put("length", matched.isNull() ? 0 : Texts.length(matched.stringValue()))
+                .set("string", matched);
+    }
+
+    private JsonNode group(int group) {
+        int from = match.getBeg(group);
+        return from < 0 ? Values.NULL : slice(from, Math.max(from, match.getEnd(group)));
+    }
+
+    private JsonNode slice(int from, int to) {
+        run.chargeText(to - from);
+        return Json.text(new String(text, from, to - from, StandardCharsets.UTF_8));
+    }
+
+    /** Counts from the offset last asked for, so a pass over all the matches is linear. */
+    private int pointsBefore(int offset) {
+        while (countedBytes < offset) {
+            countedPoints += continuesCharacter(countedBytes++) ? 0 : 1;
+        }
+        while (countedBytes > offset) {
+            countedPoints -= continuesCharacter(--countedBytes) ? 0 : 1;
+        }
+        return countedPoints;
+    }
+
+    private boolean continuesCharacter(int offset) {
+        return (text[offset] & 0xC0) == 0x80;
+    }
+}

@@ -1,0 +1,164 @@
+package io.qdag.jq.builtin;
+
+import io.qdag.jq.runtime.Filter;
+import io.qdag.jq.runtime.Run;
+import io.qdag.jq.runtime.Traits;
+import io.qdag.jq.value.Errors;
+import io.qdag.jq.value.JqError;
+import io.qdag.jq.value.Numbers;
+import io.qdag.jq.value.Sink;
+import java.math.BigInteger;
+import java.time.DateTimeException;
+import java.time.DayOfWeek;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.IsoFields;
+import java.time.temporal.TemporalUnit;
+import tools.jackson.databind.JsonNode;
+
+/** Calendar arithmetic on ISO text. A day or more follows the calendar of the zone; an hour or less is elapsed time. */
+final class Periods {
+    static final String SIGNATURES = "date_trunc/1 date_trunc/2 date_add/2 date_add/3 date_range/3 date_range/4";
+
+    private enum Unit {
+        SECOND,
+        MINUTE,
+        HOUR,
+        DAY,
+        WEEK,
+        MONTH,
+        QUARTER,
+        YEAR;
+
+        boolean isCalendar() {
+            return compareTo(DAY) >= 0;
+        }
+
+        TemporalUnit length() {
+            return this == QUARTER ? IsoFields.QUARTER_YEARS : ChronoUnit.valueOf(name() + "S");
+        }
+    }
+
+    private Periods() {}
+
+    static Filter create(Call call) {
+        return switch (call.name()) {
+            case "date_trunc" ->
+                call.values((in, values, run) ->
+                        in.isNull() ? in : text(truncated(moment(in, values, 1), unit(values[0])), run));
+            case "date_add" ->
+                call.values((in, values, run) ->
+                        in.isNull() ? in : text(plus(moment(in, values, 2), count(values[0]), unit(values[1])), run));
+            case "date_range" ->
+                call.generates(Traits.Input.IGNORED, call.arity(), (in, values, env, out) -> range(values, env.run, out));
+            default -> throw call.unlisted();
+        };
+    }
+
+    private static JsonNode text(Moment moment, Run run) {
+        return run.text(moment.text());
+    }
+
+    private static Moment truncated(Moment moment, Unit unit) {
+        ZonedDateTime time = moment.time();
+        if (!unit.isCalendar()) {
+            return moment.form() == Moment.Form.DATE ? moment.withClock() : moment.at(time.truncatedTo(unit.length()));
+        }
+        LocalDate date = time.toLocalDate();
+        LocalDate first = switch (unit) {
+            case WEEK -> date.with(DayOfWeek.MONDAY);
+            case MONTH -> date.withDayOfMonth(1);
+            case QUARTER -> date.with(IsoFields.DAY_OF_QUARTER, 1);
+            case YEAR -> date.withDayOfYear(1);
+            default -> date;
+        };
+        return moment.at(first.atStartOfDay(time.getZone()));
+    }
+
+    private static Moment plus(Moment moment, long count, Unit unit) {
+        ZonedDateTime time = moment.time();
+        try {
+            if (!unit.isCalendar()) {
+                return moment.withClock().at(time.plus(count, unit.length()));
+            }
+            // Where the clocks change at midnight a day may start at 01:00, and the next must not.
+            boolean startsDay = time.equals(time.toLocalDate().atStartOfDay(time.getZone()));
+            return moment.at(
+                    startsDay
+                            ? time.toLocalDate().plus(count, unit.length()).atStartOfDay(time.getZone())
+                            : time.plus(count, unit.length()));
+        } catch (DateTimeException | ArithmeticException overflow) {
+            throw new JqError("The date is out of range");
+        }
+    }
+
+    /** Each is counted from the first, so the 31st comes back after February. */
+    private static boolean range(JsonNode[] arguments, Run run, Sink out) {
+        Moment from = moment(arguments[0], arguments, 3);
+        Moment to = moment(arguments[1], arguments, 3);
+        Unit unit = unit(arguments[2]);
+        if (arguments.length == 3 && unit.isCalendar() && hasBareOffset(from) && hasBareOffset(to)
+                && !from.time().getOffset().equals(to.time().getOffset())) {
+            throw new JqError("The ends of the range have different offsets, so the clocks change between them. "
+                    + "Name the zone, as in date_range(from; to; unit; \"Europe/Paris\")");
+        }
+        boolean endIsLocal = to.form() == Moment.Form.DATE || to.form() == Moment.Form.LOCAL;
+        ZonedDateTime end = endIsLocal ? to.in(from.time().getZone()).time() : to.time();
+        long mark = run.mark();
+        for (long i = 0; ; i++) {
+            Moment next = plus(from, i, unit);
+            if (!next.time().isBefore(end)) {
+                return true;
+            } else if (!out.accept(text(next, run))) {
+                return false;
+            }
+            run.rewind(mark);
+        }
+    }
+
+    private static boolean hasBareOffset(Moment moment) {
+        return moment.form() == Moment.Form.OFFSET && !moment.time().getOffset().equals(ZoneOffset.UTC);
+    }
+
+    /** The value in the zone that the call names, if it names one. A number is seconds since 1970, as from now. */
+    private static Moment moment(JsonNode value, JsonNode[] arguments, int zoneAt) {
+        Moment moment = value.isNumber()
+                ? new Moment(Times.ofSeconds(value).atZone(ZoneOffset.UTC), Moment.Form.OFFSET)
+                : value.isString() ? Moment.parse(value.stringValue()) : null;
+        if (moment == null) {
+            throw Errors.of(value, "is not an ISO 8601 date or timestamp, such as 2024-03-10 or 2024-03-10T08:00:00Z");
+        } else if (Math.abs(moment.time().getYear()) > 9999) {
+            throw Errors.of(value, "is past the year 9999" + (value.isNumber() ? "; divide milliseconds by 1000" : ""));
+        }
+        return zoneAt < arguments.length ? moment.in(zone(arguments[zoneAt])) : moment;
+    }
+
+    private static ZoneId zone(JsonNode name) {
+        try {
+            return ZoneId.of(name.isString() ? name.stringValue() : "");
+        } catch (DateTimeException unknown) {
+            throw Errors.of(name, "is not a time zone, such as UTC or America/New_York");
+        }
+    }
+
+    private static Unit unit(JsonNode name) {
+        String word = name.isString() ? name.stringValue() : "";
+        for (Unit unit : Unit.values()) {
+            if (word.equalsIgnoreCase(unit.name()) || word.equalsIgnoreCase(unit.name() + "s")) {
+                return unit;
+            }
+        }
+        throw Errors.of(name, "is not a unit: use second, minute, hour, day, week, month, quarter or year");
+    }
+
+    private static long count(JsonNode count) {
+        BigInteger whole = count.isNumber() ? Numbers.whole(count) : null;
+        if (whole == null || whole.bitLength() >= Long.SIZE) {
+            throw Errors.of(count, "is not a whole number of units");
+        }
+        return whole.longValue();
+    }
+}
