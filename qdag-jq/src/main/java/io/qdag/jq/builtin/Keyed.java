@@ -9,9 +9,12 @@ import io.qdag.jq.value.Meter;
 import io.qdag.jq.value.Ordering;
 import io.qdag.jq.value.Values;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Objects;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.StringNode;
 
 /** An array's elements, each with its sort key. */
 final class Keyed {
@@ -71,6 +74,38 @@ final class Keyed {
     }
 
     private List<List<JsonNode>> grouped() {
+        for (JsonNode key : keys) {
+            if (!(key instanceof StringNode)) {
+                return groupedBySorting();
+            }
+        }
+        return groupedByText();
+    }
+
+    /** Groups are mostly far fewer than rows, and then only they need sorting. */
+    private List<List<JsonNode>> groupedByText() {
+        var byText = new HashMap<String, List<JsonNode>>();
+        var distinct = new ArrayList<JsonNode>();
+        for (int i = 0; i < keys.length; i++) {
+            String text = keys[i].stringValue();
+            meter.read(text);
+            List<JsonNode> group = byText.get(text);
+            if (group == null) {
+                meter.chargeObject(1);
+                group = new ArrayList<>();
+                byText.put(text, group);
+                distinct.add(keys[i]);
+            }
+            group.add(elements.get(i));
+        }
+        var groups = new ArrayList<List<JsonNode>>(distinct.size());
+        for (int position : KeySort.order(distinct.toArray(new JsonNode[0]), meter)) {
+            groups.add(Objects.requireNonNull(byText.get(distinct.get(position).stringValue())));
+        }
+        return groups;
+    }
+
+    private List<List<JsonNode>> groupedBySorting() {
         var groups = new ArrayList<List<JsonNode>>();
         JsonNode previous = null;
         for (int position : KeySort.order(keys, meter)) {

@@ -464,7 +464,7 @@ public final class Parser {
     }
 
     private static Syntax text(Token token) {
-        // Jackson's parser may intern keys too, and then a lookup ends at the first comparison.
+        // Interned, so that finding a key that another expression wrote compares no characters.
         return new Syntax.Literal(Json.text(token.text().intern()), token.span());
     }
 }

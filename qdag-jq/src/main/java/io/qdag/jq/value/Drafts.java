@@ -1,7 +1,6 @@
 package io.qdag.jq.value;
 
 import io.qdag.api.value.Footprint;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -26,8 +25,8 @@ public final class Drafts {
     private static final class DraftObject extends ObjectNode {
         private boolean open = true;
 
-        DraftObject(int expected) {
-            super(JsonNodeFactory.instance, LinkedHashMap.newLinkedHashMap(expected));
+        DraftObject(Members members) {
+            super(JsonNodeFactory.instance, members);
         }
     }
 
@@ -63,11 +62,11 @@ public final class Drafts {
             return object;
         }
         meter.chargeObject(object.size());
-        var draft = new DraftObject(Math.max(object.size() + 1, 12));
+        var members = new Members(object.size() + 2);
         for (Map.Entry<String, JsonNode> member : object.properties()) {
-            draft.set(member.getKey(), release(member.getValue()));
+            members.append(member.getKey(), release(member.getValue()));
         }
-        return draft;
+        return new DraftObject(members);
     }
 
     static ArrayNode of(ArrayNode array, Meter meter) {

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -69,7 +68,7 @@ public final class Values {
     /** An empty object, charged for this many entries. */
     public static ObjectNode object(Meter meter, int expected) {
         meter.chargeObject(expected);
-        return new ObjectNode(JsonNodeFactory.instance, LinkedHashMap.newLinkedHashMap(expected));
+        return new ObjectNode(JsonNodeFactory.instance, new Members(expected));
     }
 
     /** What {@code .[]} yields. */
