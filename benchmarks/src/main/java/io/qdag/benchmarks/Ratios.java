@@ -25,7 +25,8 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** Runs each {@link Comparison} and prints its ratio. */
 public final class Ratios {
-    private static final OutputFormat PROGRESS = OutputFormatFactory.createFormatInstance(System.err, VerboseMode.NORMAL);
+    private static final OutputFormat PROGRESS =
+            OutputFormatFactory.createFormatInstance(System.err, VerboseMode.NORMAL);
 
     private Ratios() {}
 

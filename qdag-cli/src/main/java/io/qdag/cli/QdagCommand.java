@@ -24,6 +24,7 @@ import picocli.CommandLine.Command;
             RunCommand.class,
             CheckCommand.class,
             ServeCommand.class,
+            JqCommand.class,
             CommandLine.HelpCommand.class,
         })
 public final class QdagCommand {

@@ -61,7 +61,8 @@ public final class Origins {
             Set.of("map/1", "first/1", "last/1", "limit/2", "skip/2", "nth/2", "add/1");
 
     /** Builtins whose arguments see the same input as they do, and which yield nothing of that input itself. */
-    private static final Set<String> ARGUMENTS_ONLY = Set.of("range/1", "range/2", "range/3", "pow/2", "date_range/3", "date_range/4");
+    private static final Set<String> ARGUMENTS_ONLY =
+            Set.of("range/1", "range/2", "range/3", "pow/2", "date_range/3", "date_range/4");
 
     /** Builtins that hand their own input to their arguments, so a key path from it stays exact. */
     private static final Set<String> SAME_INPUT = Set.of("first/1", "last/1", "limit/2", "skip/2", "nth/2", "add/1");

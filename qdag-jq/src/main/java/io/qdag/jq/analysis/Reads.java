@@ -28,7 +28,8 @@ public final class Reads {
             "error/1",
             "pow/2",
             "IN/2",
-            "date_range/3", "date_range/4");
+            "date_range/3",
+            "date_range/4");
 
     /** Builtins whose first argument sees something other than their input. */
     private static final Set<String> FIRST_ARGUMENT_ELSEWHERE = Set.of(

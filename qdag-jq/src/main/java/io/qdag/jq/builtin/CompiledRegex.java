@@ -47,7 +47,8 @@ final class CompiledRegex {
         run.tick(pattern.length());
         byte[] bytes = Strings.utf8(pattern, run);
         try {
-            regex = new Regex(bytes, 0, bytes.length, options(flags), UTF8Encoding.INSTANCE, Syntax.PerlNG, WarnCallback.NONE);
+            regex = new Regex(
+                    bytes, 0, bytes.length, options(flags), UTF8Encoding.INSTANCE, Syntax.PerlNG, WarnCallback.NONE);
         } catch (JOniException | JCodingsException invalid) {
             throw new JqError("Regex failure: " + invalid.getMessage());
         }
@@ -59,7 +60,9 @@ final class CompiledRegex {
             }
         }
         // Counted groups multiply when they nest, and each round leaves an entry on the engine's stack.
-        double rounds = GROUP_REPEAT.matcher(pattern).results()
+        double rounds = GROUP_REPEAT
+                .matcher(pattern)
+                .results()
                 .mapToDouble(count -> Math.max(1, Integer.parseInt(count.group(1))))
                 .reduce(1, (a, b) -> a * b);
         backtrackingBytes = BYTES_PER_REPETITION * (long) Math.min(rounds, Integer.MAX_VALUE);
@@ -95,7 +98,8 @@ final class CompiledRegex {
         return names.length - 1;
     }
 
-    @Nullable String name(int group) {
+    @Nullable
+    String name(int group) {
         return names[group];
     }
 
@@ -103,7 +107,8 @@ final class CompiledRegex {
      * The first match at or after a byte offset, or null. The engine cannot call back, so it gets a slice of time, and
      * starts again with twice as much once the budget has been asked.
      */
-    @Nullable Region search(byte[] text, int from, Run run) {
+    @Nullable
+    Region search(byte[] text, int from, Run run) {
         long mark = run.mark();
         run.charge(backtrackingBytes);
         long longest = LAST_SLICE_MILLIS + text.length / BYTES_PER_EXTRA_MILLISECOND;

@@ -55,7 +55,9 @@ record Moment(ZonedDateTime time, Form form) {
 
     /** A form that can show a time of day. */
     Moment withClock() {
-        return form != Form.DATE ? this : new Moment(time, time.getZone().equals(ZoneOffset.UTC) ? Form.LOCAL : Form.OFFSET);
+        return form != Form.DATE
+                ? this
+                : new Moment(time, time.getZone().equals(ZoneOffset.UTC) ? Form.LOCAL : Form.OFFSET);
     }
 
     Moment at(ZonedDateTime other) {

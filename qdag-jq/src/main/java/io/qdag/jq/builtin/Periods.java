@@ -53,7 +53,8 @@ final class Periods {
                 call.values((in, values, run) ->
                         in.isNull() ? in : text(plus(moment(in, values, 2), count(values[0]), unit(values[1])), run));
             case "date_range" ->
-                call.generates(Traits.Input.IGNORED, call.arity(), (in, values, env, out) -> range(values, env.run, out));
+                call.generates(
+                        Traits.Input.IGNORED, call.arity(), (in, values, env, out) -> range(values, env.run, out));
             default -> throw call.unlisted();
         };
     }
@@ -100,7 +101,10 @@ final class Periods {
         Moment from = moment(arguments[0], arguments, 3);
         Moment to = moment(arguments[1], arguments, 3);
         Unit unit = unit(arguments[2]);
-        if (arguments.length == 3 && unit.isCalendar() && hasBareOffset(from) && hasBareOffset(to)
+        if (arguments.length == 3
+                && unit.isCalendar()
+                && hasBareOffset(from)
+                && hasBareOffset(to)
                 && !from.time().getOffset().equals(to.time().getOffset())) {
             throw new JqError("The ends of the range have different offsets, so the clocks change between them. "
                     + "Name the zone, as in date_range(from; to; unit; \"Europe/Paris\")");

@@ -41,12 +41,15 @@ final class Regexes {
     static Filter create(Call call) {
         var use = new Regexes(call.name());
         return switch (call.name()) {
-            case "test" -> call.values((in, values, run) -> Values.bool(use.matches(in, values, run).next()));
+            case "test" ->
+                call.values((in, values, run) ->
+                        Values.bool(use.matches(in, values, run).next()));
             case "match" -> use.eachMatch(call, Matches::description);
             case "capture" -> use.eachMatch(call, Matches::namedGroups);
             case "scan" -> use.eachMatch(call, Matches::scanned);
             case "split" -> call.values((in, values, run) -> split(use.matches(in, values, run), run));
-            case "splits" -> Pipe.of(call.values((in, values, run) -> split(use.matches(in, values, run), run)), call.members());
+            case "splits" ->
+                Pipe.of(call.values((in, values, run) -> split(use.matches(in, values, run), run)), call.members());
             case "sub", "gsub" -> use.substitution(call);
             default -> throw call.unlisted();
         };
@@ -129,7 +132,8 @@ final class Regexes {
                 JsonNode before = matches.before();
                 JsonNode choices = Access.orNull(replacements.one(matches.namedGroups(), env));
                 for (int i = 0; i < choices.size(); i++) {
-                    String piece = Arithmetic.add(before, choices.get(i), env.run).stringValue();
+                    String piece =
+                            Arithmetic.add(before, choices.get(i), env.run).stringValue();
                     long mark = env.run.mark();
                     if (i == texts.size()) {
                         texts.add(new TextBuilder(env.run));
@@ -141,6 +145,8 @@ final class Regexes {
             }
         }
         String rest = matches.rest().stringValue();
-        return texts.isEmpty() ? List.of(in) : texts.stream().map(text -> text.append(rest).build()).toList();
+        return texts.isEmpty()
+                ? List.of(in)
+                : texts.stream().map(text -> text.append(rest).build()).toList();
     }
 }

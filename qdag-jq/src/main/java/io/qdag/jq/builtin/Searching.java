@@ -92,8 +92,8 @@ final class Searching {
                     .allMatch(wanted -> whole.valueStream().anyMatch(had -> contains(had, wanted, depth + 1, run)));
         } else if (whole.isObject() && part.isObject()) {
             return part.propertyStream()
-                    .allMatch(wanted ->
-                            whole.has(wanted.getKey()) && contains(whole.get(wanted.getKey()), wanted.getValue(), depth + 1, run));
+                    .allMatch(wanted -> whole.has(wanted.getKey())
+                            && contains(whole.get(wanted.getKey()), wanted.getValue(), depth + 1, run));
         }
         return Ordering.equal(whole, part, run);
     }

@@ -81,7 +81,9 @@ final class SpecialFunctions {
             run.tick();
             double middle = (i + 0.5) * width;
             sum += 8 * function.applyAsDouble(middle)
-                    + 5 * (function.applyAsDouble(middle - NODE * width) + function.applyAsDouble(middle + NODE * width));
+                    + 5
+                            * (function.applyAsDouble(middle - NODE * width)
+                                    + function.applyAsDouble(middle + NODE * width));
         }
         return sum * width / 18;
     }

@@ -12,8 +12,18 @@ import org.jspecify.annotations.Nullable;
 /** C's {@code strftime} in the C locale, with GNU's flags. */
 final class TimeFormat {
     static final List<String> MONTHS = List.of(
-            "January", "February", "March", "April", "May", "June", "July", "August", "September", "October",
-            "November", "December");
+            "January",
+            "February",
+            "March",
+            "April",
+            "May",
+            "June",
+            "July",
+            "August",
+            "September",
+            "October",
+            "November",
+            "December");
     static final List<String> DAYS =
             List.of("Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday");
     static final String FLAGS = "-_0^EO";
@@ -99,6 +109,8 @@ final class TimeFormat {
     private static String padded(int value, int width, char usual, String flags) {
         String digits = Integer.toString(value);
         char padding = flags.contains("_") ? ' ' : flags.contains("0") ? '0' : usual;
-        return flags.contains("-") ? digits : String.valueOf(padding).repeat(Math.max(0, width - digits.length())) + digits;
+        return flags.contains("-")
+                ? digits
+                : String.valueOf(padding).repeat(Math.max(0, width - digits.length())) + digits;
     }
 }

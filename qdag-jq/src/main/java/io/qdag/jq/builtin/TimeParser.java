@@ -34,7 +34,8 @@ final class TimeParser {
     }
 
     /** The time in UTC; null if the text does not match. */
-    @Nullable LocalDateTime parse(String format) {
+    @Nullable
+    LocalDateTime parse(String format) {
         try {
             read(format);
             int hours = halfDayHours < 0 ? hour : halfDayHours % 12 + (afternoon ? 12 : 0);
@@ -58,7 +59,8 @@ final class TimeParser {
         }
         LocalDate first = LocalDate.of(fullYear, 1, 1);
         int toWeekOne = Math.floorMod(firstWeekday - first.getDayOfWeek().getValue(), 7);
-        return first.plusDays(toWeekOne + 7L * (week - 1) + (weekday < 0 ? 0 : Math.floorMod(weekday - firstWeekday, 7)));
+        return first.plusDays(
+                toWeekOne + 7L * (week - 1) + (weekday < 0 ? 0 : Math.floorMod(weekday - firstWeekday, 7)));
     }
 
     private void read(String format) {

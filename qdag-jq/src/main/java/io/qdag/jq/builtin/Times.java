@@ -28,8 +28,7 @@ final class Times {
     static Filter create(Call call) {
         String name = call.name();
         return switch (name) {
-            case "now" ->
-                call.computes((in, env) -> seconds(env.run.now(), env.run));
+            case "now" -> call.computes((in, env) -> seconds(env.run.now(), env.run));
             case "gmtime", "localtime" -> call.measure((in, run) -> brokenDown(in, name, run));
             case "mktime" -> call.measure((in, run) -> Json.number(mktime(in)));
             case "strftime", "strflocaltime" -> call.measure((in, format, run) -> format(in, format, name, run));
@@ -132,6 +131,8 @@ final class Times {
     /** jq takes only whole seconds with a Z, but tables also hold dates, fractions and offsets. */
     private static JsonNode fromIso(JsonNode in, Run run) {
         Moment moment = in.isString() ? Moment.parse(in.stringValue()) : null;
-        return moment == null ? Json.number(mktime(parse(in, ISO, run))) : seconds(moment.time().toInstant(), run);
+        return moment == null
+                ? Json.number(mktime(parse(in, ISO, run)))
+                : seconds(moment.time().toInstant(), run);
     }
 }

@@ -26,6 +26,8 @@ import io.qdag.jq.syntax.Span;
 import io.qdag.jq.syntax.Syntax;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -39,6 +41,7 @@ public final class Translator {
     private final Map<String, ExpressionFunction> extensions;
     private final Map<String, Function<String, RuntimeException>> guarded;
     private final Map<String, Integer> slots = new LinkedHashMap<>();
+    private final IdentityHashMap<Scope, Integer> calls = new IdentityHashMap<>();
     private final List<JqProblem> problems = new ArrayList<>();
 
     /** Extensions are known by {@code name/arity}, and guarded variables by name. */
@@ -252,8 +255,10 @@ public final class Translator {
         Scope declared =
                 outer.withFunction(define.name() + "/" + define.parameters().size(), definition);
         Scope scope = declared;
+        var parameters = new ArrayList<Scope>();
         for (Syntax.Parameter parameter : define.parameters()) {
             scope = scope.withParameter(parameter.name());
+            parameters.add(scope);
         }
         // def f($a): body is short for def f(a): a as $a | body.
         Syntax body = define.body();
@@ -266,7 +271,16 @@ public final class Translator {
                         body.span());
             }
         }
-        definition.complete(translate(body, scope));
+        Filter compiled = translate(body, scope);
+        var valueParameters = new BitSet();
+        for (int i = 0; i < parameters.size(); i++) {
+            boolean isValue = define.parameters().get(i).isValue();
+            if (isValue && calls.getOrDefault(parameters.get(i), 0) != 1) {
+                break;
+            }
+            valueParameters.set(i, isValue);
+        }
+        definition.complete(compiled, valueParameters);
         return translate(define.rest(), declared);
     }
 
@@ -276,6 +290,7 @@ public final class Translator {
         if (defined != null) {
             Definition definition = defined.definition();
             int distance = scope.distanceTo(defined);
+            calls.put(defined, calls.getOrDefault(defined, 0) + 1);
             return definition == null ? Definition.parameter(distance) : definition.call(distance, arguments);
         }
         Filter builtin = Builtins.create(call.name(), arguments, call.span(), extensions);

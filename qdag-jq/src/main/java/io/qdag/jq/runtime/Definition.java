@@ -1,6 +1,7 @@
 package io.qdag.jq.runtime;
 
 import io.qdag.jq.value.Sink;
+import java.util.BitSet;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -8,6 +9,7 @@ import tools.jackson.databind.JsonNode;
 /** A function made by {@code def}. Its body arrives after the calls that it makes to itself. */
 public final class Definition {
     private @Nullable Filter body;
+    private BitSet valueParameters = new BitSet();
 
     /** Whether it stands inside a function that has filters for parameters, and so may call those. */
     private final boolean seesOuterArguments;
@@ -16,8 +18,14 @@ public final class Definition {
         this.seesOuterArguments = seesOuterArguments;
     }
 
-    public void complete(Filter compiled) {
+    /**
+     * Gives the function its body.
+     *
+     * @param valueParameters which of the leading {@code $name} parameters the body never calls as {@code name}
+     */
+    public void complete(Filter compiled, BitSet valueParameters) {
         this.body = compiled;
+        this.valueParameters = valueParameters;
     }
 
     /** A call from a scope that is {@code distance} slots deeper than the definition's. */
@@ -39,17 +47,18 @@ public final class Definition {
     /** Runs a filter, in a scope, that are both found from the caller's scope. */
     private abstract static class Indirect extends Filter {
         Indirect(Traits.Count count) {
-            super(new Traits(count, Traits.Input.KEPT));
+            super(new Traits(count, Traits.Input.BORROWED));
         }
 
         abstract Filter callee(Env caller);
 
-        abstract Env scope(Env caller);
+        abstract Env scope(JsonNode in, Env caller);
 
         @Override
         public final @Nullable JsonNode one(JsonNode in, Env env) {
             env.run.tick();
-            return callee(env).one(in, scope(env));
+            Filter callee = callee(env);
+            return callee.one(callee.protect(in), scope(in, env));
         }
 
         @Override
@@ -59,7 +68,8 @@ public final class Definition {
 
         @Override
         final TailCall tail(JsonNode in, Env env, Sink out) {
-            return new TailCall(callee(env), in, scope(env));
+            Filter callee = callee(env);
+            return new TailCall(callee, callee.protect(in), scope(in, env));
         }
 
         @Override
@@ -67,7 +77,8 @@ public final class Definition {
             env.run.tick();
             env.run.enter();
             try {
-                return callee(env).paths(in, at, scope(env), out);
+                Filter callee = callee(env);
+                return callee.paths(callee.protect(in), at, scope(in, env), out);
             } finally {
                 env.run.leave();
             }
@@ -76,7 +87,7 @@ public final class Definition {
         @Override
         protected final @Nullable JsonNode update(JsonNode in, Env env) {
             env.run.tick();
-            return callee(env).update(in, scope(env));
+            return callee(env).update(in, scope(in, env));
         }
     }
 
@@ -96,14 +107,22 @@ public final class Definition {
         }
 
         @Override
-        Env scope(Env caller) {
+        Env scope(JsonNode in, Env caller) {
             Env scope = caller.back(distance);
-            for (Filter argument : arguments) {
-                // Passing a parameter on as it is keeps a recursion from building a chain of closures.
-                scope = scope.with(
-                        argument instanceof Parameter parameter
-                                ? caller.closure(parameter.distance)
-                                : new Env.Closure(argument, caller));
+            boolean early = true;
+            for (int i = 0; i < arguments.length; i++) {
+                Filter argument = arguments[i];
+                early = early && (!valueParameters.get(i) || argument.isSingle(caller));
+                // Both special cases keep a recursion from building a chain of closures, each holding its caller.
+                if (early && valueParameters.get(i)) {
+                    JsonNode value = argument.one(argument.protect(in), caller);
+                    early = value != null;
+                    scope = scope.with(new Env.Closure(value == null ? Leaves.EMPTY : Leaves.constant(value), scope));
+                } else if (argument instanceof Parameter parameter) {
+                    scope = scope.with(caller.closure(parameter.distance));
+                } else {
+                    scope = scope.with(new Env.Closure(argument, caller));
+                }
             }
             return scope;
         }
@@ -123,7 +142,7 @@ public final class Definition {
         }
 
         @Override
-        Env scope(Env caller) {
+        Env scope(JsonNode in, Env caller) {
             return caller.closure(distance).env();
         }
     }

@@ -101,17 +101,19 @@ final class Members extends AbstractMap<String, JsonNode> {
 
     @Override
     public Set<Entry<String, JsonNode>> entrySet() {
-        return wide != null ? wide.entrySet() : new AbstractSet<>() {
-            @Override
-            public int size() {
-                return Members.this.size();
-            }
+        return wide != null
+                ? wide.entrySet()
+                : new AbstractSet<>() {
+                    @Override
+                    public int size() {
+                        return Members.this.size();
+                    }
 
-            @Override
-            public Iterator<Entry<String, JsonNode>> iterator() {
-                return wide == null ? new Cursor() : wide.entrySet().iterator();
-            }
-        };
+                    @Override
+                    public Iterator<Entry<String, JsonNode>> iterator() {
+                        return wide == null ? new Cursor() : wide.entrySet().iterator();
+                    }
+                };
     }
 
     private final class Cursor implements Iterator<Entry<String, JsonNode>> {

@@ -86,7 +86,7 @@ public class Meter {
         if (temporary + kept - charged > BATCH) {
             settle(temporary + kept);
         }
-        tick(Math.max(0, bytes) / BYTES_PER_STEP);
+        tick(1 + Math.max(0, bytes) / BYTES_PER_STEP);
     }
 
     public final void chargeText(long length) {
