@@ -14,6 +14,7 @@ import io.qdag.api.sql.SqlQuery;
 import io.qdag.api.sql.SqlSource;
 import io.qdag.api.value.Budget;
 import io.qdag.api.value.Json;
+import io.qdag.duckdb.database.Database;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -154,12 +155,26 @@ class DuckDbSourceTest {
     }
 
     @Test
+    void aFaultInTheDataIsGivenWithItsCause() {
+        assertThatThrownBy(() -> sql(SOURCE, "SELECT CAST('x' || n AS INTEGER) FROM t"))
+                .hasMessageContaining("Could not convert string 'x1'");
+    }
+
+    @Test
+    void aQueryThatNeedsMoreMemoryThanTheSourceHasIsRefused() {
+        try (var small = new DuckDbSource("small", Map.of(), new Database.Limits(20 << 20, 1))) {
+            assertThatThrownBy(() -> sql(small, "SELECT list(range) FROM range(1000000000)"))
+                    .hasMessageContaining("TOO_MUCH_MEMORY");
+        }
+    }
+
+    @Test
     void aFaultLateInAResultIsNotTakenForItsEnd() {
         assertThatThrownBy(
                         () -> sql(
                                 SOURCE,
                                 "SELECT CASE WHEN range < 250000 THEN repeat('x', 200) ELSE error('late') END AS v FROM range(300000)"))
-                .hasMessageContaining("late");
+                .hasMessageContaining("Error: late");
     }
 
     @Test

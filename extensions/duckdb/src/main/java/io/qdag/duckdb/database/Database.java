@@ -46,6 +46,10 @@ public final class Database implements AutoCloseable {
         void fill(DuckDBConnection connection) throws SQLException;
     }
 
+    private interface Work<T> {
+        T on(Statement statement) throws SQLException;
+    }
+
     private Database(String owner, DuckDBConnection root) {
         this.owner = owner;
         this.root = root;
@@ -95,20 +99,23 @@ public final class Database implements AutoCloseable {
 
     /** Runs a query and keeps a page of its rows. Interrupting the thread stops it. */
     public Table query(String sql, Page page, Duration timeout, Budget budget) throws InterruptedException {
-        try (Connection connection = root.duplicate();
-                Statement statement = connection.createStatement();
-                var watchdog = new Watchdog(statement, timeout)) {
+        long began = System.nanoTime();
+        try {
             try {
-                QueryGuard.check(connection, sql, owner);
-                statement.execute("BEGIN TRANSACTION READ ONLY");
-                try (ResultSet rows = statement.executeQuery(sql)) {
-                    Table table = ResultDecoder.decode(rows, page, budget);
-                    // A stream that was cancelled must not pass for one that ended.
-                    watchdog.throwIfFired(owner);
-                    return table;
-                }
+                return alone(sql, timeout, statement -> {
+                    try (ResultSet rows = statement.executeQuery(sql)) {
+                        return ResultDecoder.decode(rows, page, budget);
+                    }
+                });
             } catch (SQLException failure) {
-                watchdog.throwIfFired(owner);
+                // The driver loses the cause of a fault early in a streamed result. Run without its rows, the query
+                // tells it.
+                if (String.valueOf(failure.getMessage()).endsWith("Invalid result set")) {
+                    alone(
+                            sql,
+                            timeout.minusNanos(System.nanoTime() - began),
+                            statement -> statement.execute("EXPLAIN ANALYZE " + sql));
+                }
                 throw failure;
             }
         } catch (SQLException failure) {
@@ -125,11 +132,33 @@ public final class Database implements AutoCloseable {
         }
     }
 
+    /** Checks a query, and works on it in a read-only transaction of its own, under watch. */
+    private <T> T alone(String sql, Duration timeout, Work<T> work) throws SQLException, InterruptedException {
+        try (Connection connection = root.duplicate();
+                Statement statement = connection.createStatement();
+                var watchdog = new Watchdog(statement, timeout)) {
+            try {
+                QueryGuard.check(connection, sql, owner);
+                statement.execute("BEGIN TRANSACTION READ ONLY");
+                T result = work.on(statement);
+                // A stream that was cancelled must not pass for one that ended.
+                watchdog.throwIfFired(owner);
+                return result;
+            } catch (SQLException failure) {
+                watchdog.throwIfFired(owner);
+                throw failure;
+            }
+        }
+    }
+
     private QdagException failed(SQLException failure) {
         String message = String.valueOf(failure.getMessage());
-        if (message.contains("Out of Memory Error")) {
+        if (message.contains("Out of Memory Error") || message.endsWith("Java heap space")) {
             return new QdagException(ErrorCode.TOO_MUCH_MEMORY, owner + " ran out of memory.", failure)
-                    .withHint("Query less, or raise the source's 'memory' in qdag.yaml.");
+                    .withHint(
+                            message.endsWith("Java heap space")
+                                    ? "Select smaller values."
+                                    : "Query less, or raise the source's 'memory' in qdag.yaml.");
         }
         return new QdagException(ErrorCode.SOURCE_FAILED, owner + " failed the query.", failure)
                 .withDetail(shortened(message));

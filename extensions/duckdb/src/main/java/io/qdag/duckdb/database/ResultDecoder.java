@@ -4,6 +4,7 @@ import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.QdagException;
 import io.qdag.api.value.Budget;
 import io.qdag.api.value.ColumnType;
+import io.qdag.api.value.Footprint;
 import io.qdag.api.value.Json;
 import io.qdag.api.value.Page;
 import io.qdag.api.value.Table;
@@ -45,9 +46,13 @@ public final class ResultDecoder {
     /** DuckDB's infinite dates and times arrive as the ends of their range, which lie beyond this. */
     private static final int FARTHEST_YEAR = 290_000;
 
-    private static final int SKIPS_PER_CHECKPOINT = 1024;
+    private static final int STEPS_PER_CHECKPOINT = 1024;
 
-    private ResultDecoder() {}
+    private final Budget budget;
+
+    private ResultDecoder(Budget budget) {
+        this.budget = budget;
+    }
 
     public static Table decode(ResultSet rows, Page page, Budget budget) throws SQLException {
         ResultSetMetaData columns = rows.getMetaData();
@@ -57,15 +62,16 @@ public final class ResultDecoder {
             names.add(columns.getColumnLabel(column));
             typeNames.add(columns.getColumnTypeName(column));
         }
+        var decoder = new ResultDecoder(budget);
         var table = new TableBuilder(names, budget);
         JsonNode[] cells = new JsonNode[names.size()];
         for (long row = 0; row < page.end() && rows.next(); row++) {
             if (row >= page.start()) {
                 for (int index = 0; index < cells.length; index++) {
-                    cells[index] = cell(rows, index + 1, typeNames.get(index));
+                    cells[index] = decoder.cell(rows, index + 1, typeNames.get(index));
                 }
                 table.add(cells);
-            } else if (row % SKIPS_PER_CHECKPOINT == 0) {
+            } else if (row % STEPS_PER_CHECKPOINT == 0) {
                 budget.checkpoint();
             }
         }
@@ -88,7 +94,7 @@ public final class ResultDecoder {
         };
     }
 
-    private static JsonNode cell(ResultSet rows, int column, String typeName) throws SQLException {
+    private JsonNode cell(ResultSet rows, int column, String typeName) throws SQLException {
         return switch (typeName) {
             // The driver's own objects go through this machine's zone, and slip an hour where its clocks change.
             case "TIMESTAMP", "TIMESTAMP WITH TIME ZONE" -> {
@@ -108,7 +114,7 @@ public final class ResultDecoder {
         };
     }
 
-    private static JsonNode value(@Nullable Object value) throws SQLException {
+    private JsonNode value(@Nullable Object value) throws SQLException {
         return switch (value) {
             case null -> Json.nullValue();
             case String text -> Json.text(text);
@@ -162,18 +168,27 @@ public final class ResultDecoder {
         }
     }
 
-    private static JsonNode list(Array list) throws SQLException {
+    private JsonNode list(Array list) throws SQLException {
         ArrayNode values = Json.array();
         String typeName = list.getBaseTypeName();
+        long charged = 0;
         try (ResultSet elements = list.getResultSet()) {
             while (elements.next()) {
-                values.add(cell(elements, 2, typeName));
+                JsonNode element = cell(elements, 2, typeName);
+                long bytes = Footprint.SLOT + Footprint.shallow(element);
+                budget.charge(bytes);
+                charged += bytes;
+                if (values.add(element).size() % STEPS_PER_CHECKPOINT == 0) {
+                    budget.checkpoint();
+                }
             }
         }
+        // One list can be larger than the heap, so it is charged as it grows. Its row is about to be charged in full.
+        budget.charge(-charged);
         return values;
     }
 
-    private static JsonNode object(Map<?, ?> entries) throws SQLException {
+    private JsonNode object(Map<?, ?> entries) throws SQLException {
         ObjectNode object = Json.object();
         for (var entry : entries.entrySet()) {
             JsonNode key = value(entry.getKey());

@@ -99,6 +99,7 @@ public final class PinotTranslator {
             editor.wrap(
                     call, nullHandling ? "CAST(" : "CAST(coalesce(", nullHandling ? " AS DOUBLE)" : ", 0) AS DOUBLE)");
         } else if ((function.equals("min") || function.equals("max"))
+                && aggregates
                 && arguments.size() > 0
                 && !sql.is(at + 2, "DISTINCT")) {
             editor.wrap(arguments, helper("double") + "(", ")");
