@@ -9,6 +9,10 @@ public interface Source<R extends Request> extends AutoCloseable {
     /** The types of node that may name this source. */
     Set<String> nodeTypes();
 
+    default boolean serves(String nodeType) {
+        return nodeTypes().contains(nodeType);
+    }
+
     Class<R> requestType();
 
     /**

@@ -39,6 +39,11 @@ public final class JqExpression implements Expression {
         return Optional.ofNullable(program);
     }
 
+    /** The variables that it reads, without {@code $}. */
+    public List<String> variableNames() {
+        return program == null ? List.of() : program.freeVariables();
+    }
+
     @Override
     public JsonNode evaluate(Inputs inputs, JsonNode... extraVariables) {
         return evaluate(inputs.input(), (Bindings) inputs, extraVariables);

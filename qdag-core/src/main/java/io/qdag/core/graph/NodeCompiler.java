@@ -213,7 +213,7 @@ final class NodeCompiler implements NodeSpec {
                                             setting.text(),
                                             configuration.sources().keySet()),
                                     "Declare it under 'sources' in qdag.yaml."));
-        } else if (source != null && !source.source().nodeTypes().contains(type.name())) {
+        } else if (source != null && !source.source().serves(type.name())) {
             setting.reject(
                     "The source '" + source.name() + "' does not serve " + type.name() + " nodes.",
                     "It serves "

@@ -8,6 +8,7 @@ import io.qdag.core.schema.ValueSchema;
 import io.qdag.core.yaml.Yaml;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -49,13 +50,15 @@ public record NodeDefinition(
         return written.key().span();
     }
 
-    /** Fails unless a value meets this node's {@code output} and {@code assert}. */
-    public void check(JsonNode value, Inputs inputs) {
+    /** Fails unless a value meets this node's {@code output}, and those of its assertions that apply. */
+    public void check(JsonNode value, Inputs inputs, Predicate<Assertion> applies) {
         if (output != null) {
             output.requireOutput(value);
         }
         for (Assertion assertion : assertions) {
-            assertion.check(value, inputs);
+            if (applies.test(assertion)) {
+                assertion.check(value, inputs);
+            }
         }
     }
 }

@@ -7,6 +7,7 @@ import io.qdag.api.node.Node;
 import io.qdag.api.node.Step;
 import io.qdag.api.value.Budget;
 import io.qdag.api.value.Json;
+import io.qdag.core.graph.Assertion;
 import io.qdag.core.graph.NodeDefinition;
 import io.qdag.core.schema.ValueSchema;
 import io.qdag.dag.Graph;
@@ -126,17 +127,23 @@ final class NodeVisitor implements Visitor<PlannedNode, JsonNode> {
 
     @Override
     public JsonNode gather(Task<PlannedNode, JsonNode> caller, List<JsonNode> results) {
-        return Json.array().addAll(results);
+        Optional<UnknownValue> unknown =
+                context.options().standIns() == null ? Optional.empty() : UnknownValue.among(results.stream());
+        return unknown.isPresent() ? unknown.get() : Json.array().addAll(results);
     }
 
     @Override
     public JsonNode finish(Task<PlannedNode, JsonNode> task, JsonNode value) {
+        if (value instanceof UnknownValue) {
+            return value;
+        }
         PlannedNode node = task.data();
         NodeDefinition definition = node.definition();
         if (definition.output() != null || !definition.assertions().isEmpty()) {
             var budget = new NodeBudget(task, context);
             try {
-                definition.check(value, new NodeInputs(task, context, budget));
+                definition.check(
+                        value, new NodeInputs(task, context, budget), assertion -> isDecidable(assertion, task));
             } finally {
                 budget.settle(null);
             }
@@ -149,6 +156,16 @@ final class NodeVisitor implements Visitor<PlannedNode, JsonNode> {
             context.memory().endCall(task::path, value);
         }
         return value;
+    }
+
+    private boolean isDecidable(Assertion assertion, Task<PlannedNode, JsonNode> task) {
+        if (context.options().standIns() == null) {
+            return true;
+        }
+        List<String> dependencies = task.data().definition().dependencies();
+        return assertion.that().variableNames().stream()
+                .mapToInt(dependencies::indexOf)
+                .noneMatch(index -> index >= 0 && task.dependency(index) instanceof UnknownValue);
     }
 
     @Override
