@@ -10,6 +10,7 @@ import io.qdag.api.value.Json;
 import io.qdag.core.cache.ReplyCache;
 import io.qdag.core.config.Configuration;
 import io.qdag.core.config.ConfigurationLoader;
+import io.qdag.core.config.Secrets;
 import io.qdag.core.expression.ExpressionCompiler;
 import io.qdag.core.graph.ClasspathGraphs;
 import io.qdag.core.graph.GraphFiles;
@@ -215,8 +216,8 @@ public final class EngineBuilder {
                                 .map(folder::resolve)
                                 .filter(Files::exists)
                                 .findFirst()));
-        Optional<Yaml> written =
-                file.flatMap(path -> SourceFile.read(path, problems)).flatMap(text -> YamlReader.read(text, problems));
+        Optional<Yaml> written = file.flatMap(path -> SourceFile.read(path, problems))
+                .flatMap(text -> YamlReader.read(text.shownThrough(Secrets::mask), problems));
         if (file.isPresent() && written.isEmpty()) {
             // Every source would be reported as unknown, and bury the one real problem.
             problems.throwIfAny();

@@ -251,12 +251,12 @@ class EngineTest {
                 internal: true
                 input: {properties: {top: {type: integer, default: 5}}}
                 target: out
-                nodes: {out: {type: JQ, jq: '[.top, $QDAG_PRINCIPAL.tenant]'}}
+                nodes: {out: {type: JQ, jq: '[.top, $QDAG_PRINCIPAL.tenant, now]'}}
                 """);
         try (Engine engine = builder.build()) {
             RunRequest request =
                     RunRequest.of("G").withPrincipal(Map.of("tenant", "a")).withNow(Instant.ofEpochSecond(7));
-            assertThat(engine.execute(request).value()).isEqualTo(json("[5, 'a']"));
+            assertThat(engine.execute(request).value()).isEqualTo(json("[5, 'a', 7]"));
             assertThatThrownBy(() -> engine.execute(request.withInput(Map.of("tpo", 1))))
                     .hasMessageContaining("INVALID_VALUE")
                     .hasMessageContaining("Did you mean 'top'?");

@@ -91,6 +91,13 @@ class LimitsTest {
     }
 
     @Test
+    void anInputWithAnEnormousExponentIsRefused() {
+        assertThat(failure(engine("out: {type: LITERAL, value: 1}"), "{n: 1e999999999}")
+                        .code())
+                .isEqualTo(ErrorCode.INVALID_INPUT);
+    }
+
+    @Test
     void aResultNestedTooDeeplyIsRefused() {
         assertThat(failure("out: {type: JQ, jq: 'reduce range(600) as $i (1; [.])'}")
                         .code())

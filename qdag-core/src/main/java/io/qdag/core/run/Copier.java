@@ -18,18 +18,19 @@ import tools.jackson.databind.node.ObjectNode;
  */
 final class Copier {
     private static final long STEP_BYTES = 64 << 10;
+    private static final int LARGEST_EXPONENT = 10_000;
 
     private final ToLongFunction<JsonNode> measure;
     private final long step;
     private final LongConsumer report;
-    private final ErrorCode tooDeep;
+    private final boolean isInput;
     private long unreported;
 
-    private Copier(ToLongFunction<JsonNode> measure, long step, LongConsumer report, ErrorCode tooDeep) {
+    private Copier(ToLongFunction<JsonNode> measure, long step, LongConsumer report, boolean isInput) {
         this.measure = measure;
         this.step = step;
         this.report = report;
-        this.tooDeep = tooDeep;
+        this.isInput = isInput;
     }
 
     static JsonNode ofInput(JsonNode input, long limit) {
@@ -38,12 +39,12 @@ final class Copier {
                             ErrorCode.INPUT_TOO_LARGE, "The input is larger than " + Quantities.describe(limit) + ".")
                     .withHint("Send less, or raise limits.inputBytes in qdag.yaml.");
         };
-        return new Copier(Copier::writtenLength, limit, refuse, ErrorCode.INVALID_INPUT).copy(input, 1);
+        return new Copier(Copier::writtenLength, limit, refuse, true).copy(input, 1);
     }
 
     static JsonNode ofResult(JsonNode result, RunMemory memory) {
         memory.releaseAll();
-        return new Copier(Footprint::shallow, STEP_BYTES, memory::adjust, ErrorCode.TOO_DEEP).copy(result, 1);
+        return new Copier(Footprint::shallow, STEP_BYTES, memory::adjust, false).copy(result, 1);
     }
 
     /** The length of a value's own part of compact JSON, escapes aside. */
@@ -66,7 +67,15 @@ final class Copier {
             unreported = 0;
         }
         if (depth > Json.MAX_DEPTH && value.isContainer()) {
-            throw new QdagException(tooDeep, "The value is nested more than " + Json.MAX_DEPTH + " deep.");
+            throw new QdagException(
+                    isInput ? ErrorCode.INVALID_INPUT : ErrorCode.TOO_DEEP,
+                    "The value is nested more than " + Json.MAX_DEPTH + " deep.");
+        }
+        // Comparing or rounding 1e999999999 would write out all its digits.
+        if (isInput
+                && value.isBigDecimal()
+                && Math.abs((long) value.decimalValue().scale()) > LARGEST_EXPONENT) {
+            throw new QdagException(ErrorCode.INVALID_INPUT, "A number's exponent is beyond " + LARGEST_EXPONENT + ".");
         }
         return switch (value.getNodeType()) {
             case ARRAY -> {

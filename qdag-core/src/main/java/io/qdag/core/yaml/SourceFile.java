@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -25,10 +26,16 @@ public final class SourceFile {
 
     private final String name;
     private final String text;
+    private final UnaryOperator<String> show;
     private int @Nullable [] lineStarts;
     private final Map<Integer, String> shownLines = new HashMap<>();
 
     public SourceFile(String name, String text) {
+        this(name, text, UnaryOperator.identity());
+    }
+
+    private SourceFile(String name, String text, UnaryOperator<String> show) {
+        this.show = show;
         this.name = name;
         this.text = text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text;
     }
@@ -55,6 +62,11 @@ public final class SourceFile {
         return Optional.empty();
     }
 
+    /** The same file, whose lines pass through a function before a message shows them. */
+    public SourceFile shownThrough(UnaryOperator<String> function) {
+        return new SourceFile(name, text, function);
+    }
+
     public String name() {
         return name;
     }
@@ -76,8 +88,8 @@ public final class SourceFile {
         int from = lineStarts[line];
         int to = line + 1 < lineStarts.length ? lineStarts[line + 1] : text.length();
         // Shared between spans: a generated file may be a single line with thousands of problems.
-        String lineText =
-                shownLines.computeIfAbsent(line, _ -> text.substring(from, to).stripTrailing());
+        String lineText = shownLines.computeIfAbsent(
+                line, _ -> show.apply(text.substring(from, to).stripTrailing()));
         return new SourceSpan(
                 name,
                 line + 1,

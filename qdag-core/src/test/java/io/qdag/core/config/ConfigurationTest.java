@@ -4,6 +4,7 @@ import static io.qdag.core.Specs.engine;
 import static io.qdag.core.Specs.json;
 import static io.qdag.core.Specs.marked;
 import static io.qdag.core.Specs.problem;
+import static io.qdag.core.Specs.refusal;
 import static io.qdag.core.Specs.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -90,6 +91,16 @@ class ConfigurationTest {
                         .render())
                 .contains("whole number")
                 .doesNotContain("{b}");
+    }
+
+    @Test
+    void aMessageHidesTheSecretsOnTheLineThatItShows() throws IOException {
+        assertThat(refusal(
+                                configured(
+                                        "sources: {db: {type: greeter, greeting: 'redis://me:hunter1@host', password: hunter2, headers: {Authorization: \"Bearer hunter3\"}}}"))
+                        .getMessage())
+                .contains("password: *******")
+                .doesNotContain("hunter");
     }
 
     @Test
