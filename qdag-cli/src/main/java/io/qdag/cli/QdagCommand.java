@@ -23,6 +23,9 @@ import picocli.CommandLine.Command;
         subcommands = {
             RunCommand.class,
             CheckCommand.class,
+            TestCommand.class,
+            ExplainCommand.class,
+            InitCommand.class,
             ServeCommand.class,
             JqCommand.class,
             CommandLine.HelpCommand.class,

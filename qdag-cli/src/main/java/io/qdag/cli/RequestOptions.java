@@ -62,7 +62,7 @@ final class RequestOptions {
         return new RunRequest(graph.name(), given, read(principal, "--principal"), now);
     }
 
-    private static JsonNode read(@Nullable String argument, String option) {
+    static JsonNode read(@Nullable String argument, String option) {
         if (argument == null) {
             return Json.object();
         }

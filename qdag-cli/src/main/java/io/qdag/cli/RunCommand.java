@@ -1,12 +1,18 @@
 package io.qdag.cli;
 
+import io.qdag.api.RunRequest;
 import io.qdag.api.RunResult;
 import io.qdag.core.Engine;
 import io.qdag.core.format.CsvFormat;
 import io.qdag.core.format.JsonFormat;
 import io.qdag.core.format.TableFormat;
+import io.qdag.core.run.RunOptions;
+import io.qdag.core.trace.TraceRecorder;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -45,14 +51,40 @@ final class RunCommand implements Callable<Integer> {
             description = "How to print it (default: table on a terminal, else json).")
     private Format format = Boolean.getBoolean("qdag.terminal") ? Format.TABLE : Format.JSON;
 
+    @Option(names = "--node", paramLabel = "NAME", order = 21, description = "Print this node's value, and run only what it needs.")
+    private @Nullable String node;
+
+    @Option(names = "--trace", order = 22, description = "Show each node's time, rows and cache use, on standard error.")
+    private boolean trace;
+
+    @Option(names = "--record", paramLabel = "FILE", order = 23, description = "Save the run as a case in this test file.")
+    private @Nullable Path recording;
+
     @Mixin
     private ProjectOptions project;
 
     @Override
     public Integer call() throws IOException {
         try (Engine engine = project.builderFor(graph).build()) {
-            RunResult result =
-                    engine.execute(request.request(engine.graphs().entry().orElseThrow()));
+            RunRequest asked = request.request(engine.graphs().entry().orElseThrow());
+            RunRecorder recorder = recording == null ? null : new RunRecorder(recording, project.folder(), asked);
+            var tracer = new TraceRecorder();
+            RunOptions options = node == null ? RunOptions.DEFAULT : RunOptions.DEFAULT.withNode(node);
+            PrintWriter err = command.commandLine().getErr();
+            RunResult result;
+            try {
+                result = engine.execute(recorder == null ? asked : recorder.request(), trace || recorder != null ? options.withObserver(tracer) : options);
+            } finally {
+                if (trace) {
+                    Waterfall.write(tracer.trace(), err);
+                }
+            }
+            print(result);
+            return recorder == null || recorder.record(engine, node, tracer.trace(), err) ? ExitStatus.SUCCESS : ExitStatus.FAILED;
+        }
+    }
+
+    private void print(RunResult result) throws IOException {
             CommandLine streams = command.commandLine();
             switch (format) {
                 case TABLE -> TableFormat.write(result.value(), streams.getOut());
@@ -64,7 +96,5 @@ final class RunCommand implements Callable<Integer> {
                     .forEach((node, reason) -> streams.getErr()
                             .println("warning: the result is degraded at node '" + node + "'. "
                                     + TableFormat.printable(reason)));
-            return ExitStatus.SUCCESS;
-        }
     }
 }

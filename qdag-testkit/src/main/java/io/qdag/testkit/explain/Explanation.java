@@ -1,0 +1,235 @@
+package io.qdag.testkit.explain;
+
+import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.QdagException;
+import io.qdag.api.error.SourceSpan;
+import io.qdag.api.value.Json;
+import io.qdag.core.expression.JqExpression;
+import io.qdag.core.graph.GraphDefinition;
+import io.qdag.core.graph.NodeDefinition;
+import io.qdag.core.graph.Uses;
+import io.qdag.core.run.UnknownValue;
+import io.qdag.core.sql.Placeholder;
+import io.qdag.core.trace.Trace;
+import io.qdag.core.yaml.Yaml;
+import io.qdag.testkit.compare.Comparison;
+import io.qdag.testkit.file.Scenario;
+import io.qdag.testkit.file.YamlText;
+import io.qdag.testkit.run.Rehearsal;
+import io.qdag.testkit.run.TestRunner;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The order of a graph's work, its jq with macros expanded, and its SQL bound as far as a scenario allows. */
+public final class Explanation {
+    private static final int LONGEST_VALUE = 100;
+
+    private final TestRunner runner;
+    private final Probe probe;
+    private final Map<String, Trace.Entry> entries = new LinkedHashMap<>();
+    private final Set<String> mocked = new HashSet<>();
+    private final List<String> lines = new ArrayList<>();
+
+    private Explanation(TestRunner runner) {
+        this.runner = runner;
+        this.probe = new Probe(runner.language().configuration());
+    }
+
+    /**
+     * Explains a graph and those that it calls, as lines of text.
+     *
+     * @throws QdagException if the scenario has an input or mock that the graph does not take
+     */
+    public static List<String> of(TestRunner runner, Scenario scenario) {
+        var explanation = new Explanation(runner);
+        GraphDefinition graph = runner.graphs().get(scenario.request().graph());
+        explanation.lines.add(heading(graph));
+        explanation.explore(graph, scenario);
+        explanation.describe(graph, "", Objects.requireNonNullElse(scenario.node(), graph.target()));
+        explanation.describeCallees(graph, new HashSet<>());
+        return explanation.lines.stream()
+                .flatMap(line -> line.isEmpty() ? Stream.of(line) : line.lines())
+                .toList();
+    }
+
+    private void explore(GraphDefinition graph, Scenario scenario) {
+        JsonNode input = scenario.request().input();
+        try {
+            lines.add("Input: "
+                    + YamlText.inline(graph.input().admit(input.deepCopy(), graph.name(), ErrorCode.INVALID_INPUT)));
+        } catch (QdagException invalid) {
+            if (!input.equals(Json.object())) {
+                throw invalid;
+            }
+            lines.add("The graph needs an input, so nothing is bound. Give one with --input or --set.");
+            return;
+        }
+        Rehearsal first = rehearse(scenario);
+        if (first.trace().nodes().isEmpty()) {
+            throw first.error() != null
+                    ? first.error()
+                    : new QdagException(ErrorCode.INVALID_INPUT, String.join("\n", first.faults()));
+        }
+        // A branch of an undecided condition, or a fallback, is not demanded, but its SQL can be bound all the same.
+        for (NodeDefinition node : List.copyOf(graph.nodes().values()).reversed()) {
+            if (!entries.containsKey(node.name())) {
+                rehearse(scenario.withNode(node.name()));
+            }
+        }
+    }
+
+    private Rehearsal rehearse(Scenario scenario) {
+        Rehearsal rehearsal = runner.rehearse(scenario, probe::around);
+        rehearsal.trace().nodes().stream()
+                .filter(entry -> entry.status() != Trace.Status.SKIPPED && entry.status() != Trace.Status.CANCELLED)
+                .forEach(entry -> entries.putIfAbsent(entry.path(), entry));
+        mocked.addAll(rehearsal.mocked());
+        return rehearsal;
+    }
+
+    private void describeCallees(GraphDefinition caller, Set<String> described) {
+        for (String name : caller.callees()) {
+            if (described.add(name)) {
+                GraphDefinition callee = runner.graphs().get(name);
+                String prefix = entries.values().stream()
+                        .filter(entry -> entry.graph().name().equals(name))
+                        .map(entry -> entry.path().substring(0, entry.path().lastIndexOf('/') + 1))
+                        .min(Comparator.naturalOrder())
+                        .orElse(name + "//");
+                lines.add("");
+                lines.add(heading(callee));
+                lines.add(
+                        prefix.endsWith("//")
+                                ? "Its input is not known yet, so nothing is bound."
+                                : "As called at " + prefix.substring(0, prefix.length() - 1) + ".");
+                describe(callee, prefix, callee.target());
+                describeCallees(callee, described);
+            }
+        }
+    }
+
+    private void describe(GraphDefinition graph, String prefix, String goal) {
+        var order = new WorkOrder(graph, node -> {
+            Trace.Entry entry = entries.get(prefix + node.name());
+            return entry != null
+                            && entry.followed() != null
+                            && node.uses().branches().contains(entry.followed())
+                    ? List.of(entry.followed())
+                    : node.uses().branches();
+        });
+        int number = 0;
+        for (List<NodeDefinition> step : order.stepsFor(List.of(goal))) {
+            section("Step " + ++number + (step.size() > 1 ? ", in parallel" : ""), step, prefix);
+        }
+        while (!order.openFallbacks().isEmpty()) {
+            section(
+                    "Only after a failure",
+                    order.stepsFor(order.openFallbacks()).stream()
+                            .flatMap(List::stream)
+                            .toList(),
+                    prefix);
+        }
+        lines.add("");
+        lines.add("The result is " + goal + "."
+                + (order.leftOut().isEmpty() ? "" : " Not needed: " + String.join(", ", order.leftOut()) + "."));
+    }
+
+    private void section(String title, List<NodeDefinition> nodes, String prefix) {
+        lines.add("");
+        lines.add(title);
+        nodes.forEach(node -> describe(node, prefix + node.name()));
+    }
+
+    private void describe(NodeDefinition node, String path) {
+        Uses uses = node.uses();
+        lines.add("  " + node.name() + ": " + node.type() + listed(" on ", uses.sources())
+                + listed(" ", uses.callees().keySet()) + listed(", after ", node.dependencies()));
+        uses.templates()
+                .forEach(template -> detail(
+                        "", probe.sql.getOrDefault(path, template.written().text())));
+        Set<JqExpression> placeholders = uses.templates().stream()
+                .flatMap(template -> template.lexemes().all().stream())
+                .flatMap(lexeme -> Stream.ofNullable(lexeme.placeholder()))
+                .map(Placeholder::expression)
+                .collect(Collectors.toSet());
+        uses.expressions().stream()
+                .map(Uses.Compiled::expression)
+                .filter(expression -> !placeholders.contains(expression))
+                .forEach(expression -> detail(
+                        field(node, expression) + ": ", expression.source().text()));
+        node.assertions()
+                .forEach(assertion ->
+                        detail("assert: ", assertion.that().source().text()));
+        if (probe.requests.get(path) instanceof ObjectNode request) {
+            ObjectNode rest = uses.templates().isEmpty()
+                    ? request
+                    : request.deepCopy().without(List.of("type", "sql", "parameters"));
+            if (!rest.isEmpty()) {
+                detail("request: ", YamlText.inline(rest));
+            }
+        }
+        if (node.fallback() != null) {
+            detail("onError: ", node.fallback());
+        }
+        outcome(node, path);
+    }
+
+    private void outcome(NodeDefinition node, String path) {
+        Trace.Entry entry = entries.get(path);
+        QdagException failure = probe.failures.getOrDefault(path, entry == null ? null : entry.error());
+        if (failure != null) {
+            detail("=> fails: ", failure.toDiagnostic().message());
+        } else if (entry != null && entry.followed() != null) {
+            detail("=> takes ", entry.followed());
+        } else if (entry != null && entry.value() != null && !(entry.value() instanceof UnknownValue)) {
+            String value = YamlText.inline(Comparison.asExpected(entry.value()));
+            detail(
+                    mocked.contains(path) ? "=> mocked: " : "=> ",
+                    value.length() <= LONGEST_VALUE ? value : value.substring(0, LONGEST_VALUE) + " ...");
+        } else if (!node.uses().branches().isEmpty()) {
+            detail("=> takes only one of ", String.join(" and ", node.uses().branches()));
+        }
+    }
+
+    /** The field that an expression stands in: the last one that starts before it. */
+    private static String field(NodeDefinition node, JqExpression expression) {
+        SourceSpan at = expression.source().span();
+        return ((Yaml.Mapping) node.written().value())
+                .entries().values().stream()
+                        .map(Yaml.Entry::key)
+                        .filter(key -> key.span().line() < at.line()
+                                || (key.span().line() == at.line() && key.span().column() <= at.column()))
+                        .max(Comparator.comparingInt(Yaml.Scalar::start))
+                        .map(Yaml.Scalar::text)
+                        .orElse("jq");
+    }
+
+    private void detail(String label, String text) {
+        lines.add("    " + label
+                + String.join(
+                        "\n    " + " ".repeat(label.length()),
+                        text.strip().lines().toList()));
+    }
+
+    private static String heading(GraphDefinition graph) {
+        return graph.name()
+                + (graph.description().isBlank()
+                        ? ""
+                        : ": " + graph.description().strip());
+    }
+
+    private static String listed(String opening, Collection<String> names) {
+        return names.isEmpty() ? "" : opening + String.join(", ", names);
+    }
+}

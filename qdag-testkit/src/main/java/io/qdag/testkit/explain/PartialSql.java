@@ -1,0 +1,98 @@
+package io.qdag.testkit.explain;
+
+import io.qdag.api.error.QdagException;
+import io.qdag.api.node.Dependency;
+import io.qdag.api.node.Inputs;
+import io.qdag.api.sql.BoundSql;
+import io.qdag.api.sql.SqlDialect;
+import io.qdag.api.value.Json;
+import io.qdag.core.expression.JqExpression;
+import io.qdag.core.expression.MappedText;
+import io.qdag.core.sql.CompiledTemplate;
+import io.qdag.core.sql.Lexeme;
+import io.qdag.core.sql.Lexemes;
+import io.qdag.core.sql.Placeholder;
+import io.qdag.core.yaml.Problems;
+import io.qdag.core.yaml.SourceFile;
+import io.qdag.core.yaml.Yaml;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+
+/** A template with the placeholders filled whose values are known, and the others left as they were written. */
+final class PartialSql {
+    private static final Pattern GAP = Pattern.compile("qdag_unbound_(\\d+)_");
+
+    private PartialSql() {}
+
+    /**
+     * Binds what it can. The gaps go through the template compiler as plain names, so the rest comes out exactly as a
+     * run would send it.
+     */
+    static String of(CompiledTemplate template, SqlDialect dialect, Inputs inputs, Set<String> unknown) {
+        String written = template.written().text();
+        List<Placeholder> placeholders = template.lexemes().all().stream()
+                .map(Lexeme::placeholder)
+                .filter(Objects::nonNull)
+                .toList();
+        var text = new StringBuilder(written);
+        var known = new ArrayDeque<JqExpression>();
+        for (int index = placeholders.size() - 1; index >= 0; index--) {
+            Placeholder placeholder = placeholders.get(index);
+            if (Collections.disjoint(placeholder.expression().variableNames(), unknown)
+                    && hasValue(placeholder, inputs)) {
+                known.push(placeholder.expression());
+            } else {
+                text.replace(placeholder.start(), placeholder.end(), "qdag_unbound_" + index + "_");
+            }
+        }
+        var context = new CompiledTemplate.Context() {
+            @Override
+            public JqExpression expression(MappedText source) {
+                return known.pop();
+            }
+
+            @Override
+            public List<Dependency> tables(Lexemes sql, Yaml.Scalar whole) {
+                return List.of();
+            }
+        };
+        var scalar = new Yaml.Scalar(
+                new SourceFile("sql", text.toString()), 0, text.length(), text.toString(), Yaml.Style.TEXT);
+        try {
+            return CompiledTemplate.compile(scalar, dialect, true, context, new Problems())
+                    .map(partial -> GAP.matcher(describe(partial.bind(inputs))).replaceAll(gap -> {
+                        int index = Integer.parseInt(gap.group(1));
+                        return Matcher.quoteReplacement(
+                                index < placeholders.size()
+                                        ? placeholders.get(index).written()
+                                        : gap.group());
+                    }))
+                    .orElse(written);
+        } catch (QdagException _) {
+            // The node's own run reports it, at its place in the graph's file.
+            return written;
+        }
+    }
+
+    private static boolean hasValue(Placeholder placeholder, Inputs inputs) {
+        try {
+            JsonNode value = placeholder.expression().evaluate(inputs);
+            return !(value.isNull() && placeholder.form() != Placeholder.Form.CONDITION)
+                    || value.getClass() == Json.EXPLICIT_NULL.getClass();
+        } catch (QdagException _) {
+            return false;
+        }
+    }
+
+    private static String describe(BoundSql sql) {
+        return sql.parameters().isEmpty()
+                ? sql.text()
+                : sql.text() + "\n-- parameters: " + Json.write(Json.array().addAll(sql.parameters()));
+    }
+}

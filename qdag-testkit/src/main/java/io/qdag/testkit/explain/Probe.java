@@ -1,0 +1,91 @@
+package io.qdag.testkit.explain;
+
+import io.qdag.api.error.QdagException;
+import io.qdag.api.node.Inputs;
+import io.qdag.api.node.Node;
+import io.qdag.api.node.Step;
+import io.qdag.api.source.Reply;
+import io.qdag.api.source.Request;
+import io.qdag.api.source.SourceCall;
+import io.qdag.api.sql.SqlDialect;
+import io.qdag.api.sql.SqlSource;
+import io.qdag.core.config.Configuration;
+import io.qdag.core.expression.Bindings;
+import io.qdag.core.graph.NodeDefinition;
+import io.qdag.core.run.PlannedNode;
+import io.qdag.core.run.StandIns;
+import io.qdag.core.run.UnknownValue;
+import io.qdag.testkit.run.Substitutes;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** Runs every node that can run, and notes its SQL or request. A node that fails is noted too, and becomes unknown. */
+final class Probe {
+    final Map<String, String> sql = new ConcurrentHashMap<>();
+    final Map<String, JsonNode> requests = new ConcurrentHashMap<>();
+    final Map<String, QdagException> failures = new ConcurrentHashMap<>();
+    private final Configuration configuration;
+
+    Probe(Configuration configuration) {
+        this.configuration = configuration;
+    }
+
+    StandIns around(Substitutes substitutes) {
+        return new StandIns() {
+            @Override
+            public boolean skipsDependencies(PlannedNode node, String path) {
+                return substitutes.skipsDependencies(node, path);
+            }
+
+            @Override
+            public Optional<Node> replacement(PlannedNode node, String path) {
+                return Optional.of(inputs -> {
+                    try {
+                        if (!skipsDependencies(node, path)) {
+                            note(node.definition(), path, inputs);
+                        }
+                        return substitutes.replacement(node, path).orElseThrow().run(inputs);
+                    } catch (QdagException failure) {
+                        failures.put(path, failure);
+                        return new Step.Complete(new UnknownValue(List.of(path)));
+                    }
+                });
+            }
+
+            @Override
+            public Optional<Reply> reply(
+                    PlannedNode node, String path, String source, Request request, SourceCall call) {
+                return substitutes.reply(node, path, source, request, call);
+            }
+        };
+    }
+
+    private void note(NodeDefinition node, String path, Inputs inputs) throws InterruptedException {
+        Set<String> unknown = IntStream.range(0, node.dependencies().size())
+                .filter(index -> ((Bindings) inputs).dependency(index) instanceof UnknownValue)
+                .mapToObj(node.dependencies()::get)
+                .collect(Collectors.toSet());
+        node.uses()
+                .templates()
+                .forEach(template -> sql.put(path, PartialSql.of(template, dialect(node), inputs, unknown)));
+        if (Substitutes.usesSource(node) && unknown.isEmpty()) {
+            Substitutes.requestOf(node, inputs).ifPresent(request -> requests.put(path, request.describe()));
+        }
+    }
+
+    private SqlDialect dialect(NodeDefinition node) {
+        return node.uses().sources().stream()
+                .flatMap(name -> Stream.ofNullable(configuration.sources().get(name)))
+                .flatMap(configured ->
+                        configured.source() instanceof SqlSource source ? Stream.of(source.dialect()) : Stream.empty())
+                .findFirst()
+                .orElse(SqlDialect.STANDARD);
+    }
+}

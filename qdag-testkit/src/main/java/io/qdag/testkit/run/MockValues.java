@@ -1,0 +1,76 @@
+package io.qdag.testkit.run;
+
+import io.qdag.api.value.Json;
+import io.qdag.api.value.Table;
+import io.qdag.core.graph.GraphDefinition;
+import io.qdag.core.graph.GraphSet;
+import io.qdag.core.graph.NodeDefinition;
+import io.qdag.core.yaml.Yaml;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Gives a mock the form that its node's value has, so that rows can stand for a table. */
+public final class MockValues {
+    /** The types that yield a table without having SQL. */
+    private static final Set<String> TABLE_TYPES = Set.of("JOIN", "TRANSFORM", "PRIVATE");
+
+    private MockValues() {}
+
+    /** The value that a mock stands for. */
+    static JsonNode expand(JsonNode mock, NodeDefinition node, GraphDefinition graph, GraphSet graphs) {
+        if (!mock.isArray()) {
+            return mock;
+        }
+        for (String name : node.uses().callees().keySet()) {
+            GraphDefinition callee = graphs.get(name);
+            UnaryOperator<JsonNode> result = value -> expand(value, callee.node(callee.target()), callee, graphs);
+            return fansOut(node)
+                    ? Json.array().addAll(mock.valueStream().map(result).toList())
+                    : result.apply(mock);
+        }
+        for (String branch : node.uses().branches()) {
+            JsonNode value = expand(mock, graph.node(branch), graph, graphs);
+            if (!value.isArray()) {
+                return value;
+            }
+        }
+        if (!yieldsTable(node)) {
+            return mock;
+        }
+        if (field(node, "as") instanceof Yaml.Scalar form && form.text().equalsIgnoreCase("collection")) {
+            ObjectNode collection = Json.object().set("elements", mock);
+            collection
+                    .putObject("paging")
+                    .put("start", 0)
+                    .put("count", mock.size())
+                    .put("total", mock.size());
+            return collection;
+        }
+        return Table.of(mock, node.name()).toJson();
+    }
+
+    /** The shortest mock that stands for a value: its rows alone, if the columns follow from them. */
+    public static JsonNode abbreviate(JsonNode value, NodeDefinition node) {
+        JsonNode rows = value.path("data");
+        boolean followsFromRows = yieldsTable(node)
+                && rows.isArray()
+                && rows.valueStream().allMatch(JsonNode::isObject)
+                && Table.of(rows, node.name()).toJson().equals(value);
+        return followsFromRows ? rows : value;
+    }
+
+    static boolean fansOut(NodeDefinition node) {
+        return field(node, "forEach") != null;
+    }
+
+    private static boolean yieldsTable(NodeDefinition node) {
+        return !node.uses().templates().isEmpty() || TABLE_TYPES.contains(node.type());
+    }
+
+    private static @Nullable Yaml field(NodeDefinition node, String name) {
+        return node.written().value() instanceof Yaml.Mapping fields ? fields.get(name) : null;
+    }
+}

@@ -1,0 +1,109 @@
+package io.qdag.testkit.run;
+
+import io.qdag.api.error.Suggestions;
+import io.qdag.api.source.Request;
+import io.qdag.api.source.SourceCall;
+import io.qdag.api.sql.BoundSql;
+import io.qdag.api.sql.SqlLexer;
+import io.qdag.api.sql.SqlQuery;
+import io.qdag.api.sql.SqlSource;
+import io.qdag.api.sql.SqlToken;
+import io.qdag.core.sql.Lexeme;
+import io.qdag.core.sql.Lexemes;
+import io.qdag.core.sql.TableNames;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** The tables of one scenario, on which query nodes run their SQL. */
+final class Tables implements AutoCloseable {
+    private final Databases databases;
+    private final Map<String, JsonNode> present = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    /** A file that is not there is a fault only for a case that reads it. */
+    private final Map<String, String> missingFiles = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+    private final @Nullable SqlSource database;
+
+    /** A query cannot be answered from these tables. */
+    static final class Lacking extends Exception {
+        Lacking(String reason) {
+            super(reason, null, false, false);
+        }
+    }
+
+    Tables(Map<String, JsonNode> given, Databases databases) throws InterruptedException {
+        this.databases = databases;
+        given.forEach((name, table) -> {
+            if (table.isString() && !Files.isRegularFile(Path.of(table.stringValue()))) {
+                missingFiles.put(name, table.stringValue());
+            } else {
+                present.put(name, table);
+            }
+        });
+        database = present.isEmpty() ? null : databases.take(present);
+    }
+
+    boolean isEmpty() {
+        return present.isEmpty() && missingFiles.isEmpty();
+    }
+
+    JsonNode answer(Request request, String nodeType, SourceCall call) throws Lacking, InterruptedException {
+        // A node that submits a job has a request of its own kind, which describes the same thing.
+        JsonNode described = request.describe().path("sql");
+        if (!(request instanceof SqlQuery) && !described.isString()) {
+            throw new Lacking("It sends no SQL, so tables cannot answer it.");
+        }
+        SqlQuery query =
+                request instanceof SqlQuery own ? own : SqlQuery.of(nodeType, BoundSql.of(described.stringValue()));
+        var sql =
+                new BoundSql(withoutQualifiers(query.sql().text()), query.sql().parameters());
+        if (database == null) {
+            throw new Lacking("None of the tables' files is there.");
+        }
+        return database.send(
+                        new SqlQuery(query.nodeType(), sql, query.options(), query.page(), query.allowPartial()), call)
+                .value();
+    }
+
+    /** A test names a table without its schema or catalogue, and so must the query. */
+    private String withoutQualifiers(String sql) throws Lacking {
+        List<SqlToken> tokens = SqlLexer.tokens(sql);
+        var lexemes = new Lexemes(
+                tokens.stream().map(token -> new Lexeme(" ", token, null)).toList());
+        var plain = new StringBuilder(sql);
+        for (SqlToken table : TableNames.in(lexemes).reversed()) {
+            String name = table.name().substring(table.name().lastIndexOf('.') + 1);
+            require(name);
+            int first = tokens.indexOf(table);
+            while (lexemes.get(first - 1).is(".")) {
+                first -= 2;
+            }
+            plain.replace(tokens.get(first).start(), table.end(), name.equals(table.name()) ? table.text() : name);
+        }
+        return plain.toString();
+    }
+
+    private void require(String table) throws Lacking {
+        if (missingFiles.containsKey(table)) {
+            throw new Lacking(
+                    "It reads the table '" + table + "', but there is no file " + missingFiles.get(table) + ".");
+        }
+        if (!present.containsKey(table)) {
+            throw new Lacking(("It reads the table '" + table + "', which is not among the tables. "
+                            + Objects.requireNonNullElse(Suggestions.hint(table, present.keySet()), ""))
+                    .strip());
+        }
+    }
+
+    @Override
+    public void close() {
+        if (database != null) {
+            databases.giveBack(present, database);
+        }
+    }
+}
