@@ -5,7 +5,7 @@ import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.InvalidProjectException;
 import io.qdag.api.error.QdagException;
 import io.qdag.api.error.SourceSpan;
-import io.qdag.api.function.ExpressionFunction;
+import io.qdag.api.function.FunctionLibrary;
 import io.qdag.api.value.Json;
 import io.qdag.jq.JqCompileException;
 import io.qdag.jq.JqCompiler;
@@ -35,7 +35,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.ServiceLoader;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -294,10 +293,7 @@ final class JqCommand implements Callable<Integer> {
     }
 
     private static JqCompiler compiler() {
-        return JqCompiler.standard()
-                .withFunctions(ServiceLoader.load(ExpressionFunction.class).stream()
-                        .map(ServiceLoader.Provider::get)
-                        .toList());
+        return JqCompiler.standard().withFunctions(FunctionLibrary.installed());
     }
 
     private JqContext context() {

@@ -4,6 +4,7 @@ import io.qdag.api.cache.SharedCache;
 import io.qdag.api.cache.SharedCacheType;
 import io.qdag.api.definition.Setting;
 import io.qdag.api.function.ExpressionFunction;
+import io.qdag.api.function.FunctionLibrary;
 import io.qdag.api.node.NodeType;
 import io.qdag.api.source.SourceType;
 import io.qdag.core.config.Configuration;
@@ -48,9 +49,10 @@ final class Extensions {
     }
 
     static List<ExpressionFunction> functions(List<ExpressionFunction> given) {
-        return List.copyOf(
-                byName(all(ExpressionFunction.class, given), function -> function.name() + "/" + function.arity())
-                        .values());
+        return List.copyOf(byName(
+                        Stream.concat(FunctionLibrary.installed().stream(), given.stream()),
+                        function -> function.name() + "/" + function.arity())
+                .values());
     }
 
     static @Nullable SharedCache sharedCache(String name, Configuration configuration, Problems problems) {
