@@ -61,8 +61,13 @@ public final class JqProgram {
         return analyse(Origins::of);
     }
 
+    /** What may affect the part of the output that lies under these keys. */
+    public JqInfluences influences(List<String> keys) {
+        return analyse(syntax -> JqInfluences.of(syntax, keys));
+    }
+
     // Parsing again at load is cheaper than keeping a tree for the life of every expression.
-    private List<JqRead> analyse(Function<Syntax, List<JqRead>> analysis) {
+    private <T> T analyse(Function<Syntax, T> analysis) {
         try {
             return DeepStack.call(() -> analysis.apply(Parser.parse(text)));
         } catch (StackOverflowError overflow) {

@@ -23,6 +23,12 @@ public interface NodeSpec {
     /** Compiles an expression whose {@code .} is the graph's input. */
     Expression expression(Setting setting, String... extraVariables);
 
+    /**
+     * Compiles an expression whose value may depend neither on {@code now} nor on the principal. Loading fails if it
+     * could, be it by way of other nodes or graphs.
+     */
+    Expression stableExpression(Setting setting);
+
     /** Compiles an expression whose {@code .} is something that the node supplies, such as a row. */
     Expression rowExpression(Setting setting);
 

@@ -66,7 +66,9 @@ public final class GraphSet {
             throw unknown(only, files.names());
         }
         refuseCycles(graphs, problems);
-        return new GraphSet(graphs, only);
+        var set = new GraphSet(graphs, only);
+        Stability.check(set, problems);
+        return set;
     }
 
     /** The graph that the set was compiled for, if it was for only one. */

@@ -149,6 +149,13 @@ final class NodeCompiler implements NodeSpec {
     }
 
     @Override
+    public Expression stableExpression(Setting setting) {
+        JqExpression expression = compileSetting(setting, true, List.of());
+        uses.expressions().add(new Uses.Compiled(expression, true, true));
+        return expression;
+    }
+
+    @Override
     public Expression rowExpression(Setting setting) {
         return noted(compileSetting(setting, false, List.of()), false);
     }

@@ -28,8 +28,13 @@ public record Uses(
      * An expression.
      *
      * @param dotIsInput whether {@code .} is the graph's input, rather than a row or value
+     * @param stable whether it must not depend on the clock or the principal
      */
-    public record Compiled(JqExpression expression, boolean dotIsInput) {}
+    public record Compiled(JqExpression expression, boolean dotIsInput, boolean stable) {
+        public Compiled(JqExpression expression, boolean dotIsInput) {
+            this(expression, dotIsInput, false);
+        }
+    }
 
     static Uses none() {
         return new Uses(
