@@ -22,6 +22,8 @@
     <module>qdag-api</module>
     <module>qdag-jq</module>
     <module>qdag-core</module>
+    <module>extensions/privacy</module>
+    <module>extensions/sketches</module>
     <module>extensions/pinot</module>
     <module>extensions/http</module>
     <module>extensions/duckdb</module>
@@ -59,6 +61,16 @@
       <dependency>
         <groupId>io.qdag</groupId>
         <artifactId>qdag-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.qdag</groupId>
+        <artifactId>qdag-privacy</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.qdag</groupId>
+        <artifactId>qdag-sketches</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

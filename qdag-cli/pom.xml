@@ -27,6 +27,16 @@
     </dependency>
     <dependency>
       <groupId>io.qdag</groupId>
+      <artifactId>qdag-privacy</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.qdag</groupId>
+      <artifactId>qdag-sketches</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.qdag</groupId>
       <artifactId>qdag-pinot</artifactId>
       <scope>runtime</scope>
     </dependency>

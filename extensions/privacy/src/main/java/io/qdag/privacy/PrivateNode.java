@@ -1,0 +1,165 @@
+package io.qdag.privacy;
+
+import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.QdagException;
+import io.qdag.api.error.Suggestions;
+import io.qdag.api.node.Dependency;
+import io.qdag.api.node.Expression;
+import io.qdag.api.node.Inputs;
+import io.qdag.api.node.Node;
+import io.qdag.api.node.Step;
+import io.qdag.api.node.Workload;
+import io.qdag.api.value.Budget;
+import io.qdag.api.value.Column;
+import io.qdag.api.value.ColumnType;
+import io.qdag.api.value.Json;
+import io.qdag.api.value.Table;
+import io.qdag.api.value.TableBuilder;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Nothing of the result, be it the order of rows or the type of a column, follows the true values but by the noise. */
+final class PrivateNode implements Node {
+    private final Parameters parameters;
+    private final Dependency from;
+    private final Expression release;
+    private final @Nullable Expression groups;
+    private final String secret;
+    private final GeometricNoise valueNoise;
+
+    PrivateNode(
+            Parameters parameters, Dependency from, Expression release, @Nullable Expression groups, String secret) {
+        this.parameters = parameters;
+        this.from = from;
+        this.release = release;
+        this.groups = groups;
+        this.secret = secret;
+        this.valueNoise = parameters.valueNoise();
+    }
+
+    @Override
+    public Workload workload() {
+        return Workload.PURE;
+    }
+
+    @Override
+    public Step run(Inputs inputs) {
+        JsonNode name = release.evaluate(inputs);
+        if (name.isNull()) {
+            throw release.invalid("The release is null. It should name what is published, such as a month.");
+        }
+        var randomness = new Release(secret, name, parameters);
+        Table table = from.table(inputs);
+        requireColumns(table);
+        Set<GroupKey> listed = parameters.keys().isEmpty()
+                ? Set.of(new GroupKey(List.of()))
+                : groups == null ? null : publicGroups(groups, table, inputs);
+        var truth = new Contributions(table.rows(), listed, parameters, randomness, inputs.budget());
+        Collection<GroupKey> reported = listed != null ? listed : largeGroups(truth, randomness, inputs.budget());
+
+        List<Aggregate> aggregates = parameters.aggregates();
+        int keys = parameters.keys().size();
+        var result = new TableBuilder(
+                Stream.concat(parameters.keys().stream(), aggregates.stream().map(Aggregate::name))
+                        .toList(),
+                inputs.budget());
+        for (GroupKey key : reported) {
+            JsonNode[] cells = key.values().toArray(new JsonNode[keys + aggregates.size()]);
+            for (int index = 0; index < aggregates.size(); index++) {
+                cells[keys + index] = Json.number(randomness.noisy(
+                        truth.value(key, index),
+                        valueNoise,
+                        aggregates.get(index).identity(),
+                        key));
+            }
+            result.add(cells);
+        }
+        truth.discard();
+        return new Step.Complete(result.build(types(table, reported)).toJson());
+    }
+
+    private List<GroupKey> largeGroups(Contributions truth, Release randomness, Budget budget) {
+        GeometricNoise noise = parameters.sizeNoise();
+        BigInteger threshold = parameters.threshold();
+        String measure = parameters.unit() != null
+                ? "people"
+                : "size by " + parameters.aggregates().getFirst().identity();
+        return truth.keys().stream()
+                .filter(key -> {
+                    budget.checkpoint();
+                    return randomness
+                                    .noisy(truth.size(key), noise, measure, key)
+                                    .compareTo(threshold)
+                            >= 0;
+                })
+                .sorted()
+                .toList();
+    }
+
+    private Set<GroupKey> publicGroups(Expression groups, Table data, Inputs inputs) {
+        Table listed = Table.of(groups.evaluate(inputs), "groups");
+        for (String column : parameters.keys()) {
+            if (!listed.rows().valueStream().allMatch(row -> row.has(column))) {
+                throw groups.invalid("Each row of 'groups' needs the key '" + column + "'.");
+            }
+            // Otherwise no row would match, and every group would be reported as noise around zero.
+            for (boolean textListed : List.of(true, false)) {
+                if (holdsOnly(listed, column, textListed) && holdsOnly(data, column, !textListed)) {
+                    throw groups.invalid("'" + column + "' is " + (textListed ? "text" : "a number")
+                            + " in 'groups', but not in '" + from.name() + "'.");
+                }
+            }
+        }
+        var keys = new LinkedHashSet<GroupKey>();
+        listed.rows().forEach(row -> keys.add(GroupKey.of(row, parameters.keys())));
+        return keys;
+    }
+
+    /** Whether a column has values, and all of them are text, or else all are numbers. */
+    private static boolean holdsOnly(Table table, String column, boolean text) {
+        return table.rows().valueStream().anyMatch(row -> row.hasNonNull(column))
+                && table.rows()
+                        .valueStream()
+                        .map(row -> Table.cell(row, column))
+                        .allMatch(value -> value.isNull() || (text ? value.isString() : value.isNumber()));
+    }
+
+    private void requireColumns(Table table) {
+        var needed = new ArrayList<>(parameters.keys());
+        parameters.aggregates().forEach(aggregate -> needed.add(aggregate.column()));
+        Optional.ofNullable(parameters.unit()).ifPresent(needed::add);
+        for (String column : needed) {
+            if (!table.isShapeless() && !table.columnNames().contains(column)) {
+                throw new QdagException(
+                                ErrorCode.INVALID_VALUE, "'" + from.name() + "' has no column '" + column + "'.")
+                        .withHint(Suggestions.hint(column, table.columnNames()));
+            }
+        }
+    }
+
+    private List<ColumnType> types(Table data, Collection<GroupKey> reported) {
+        var types = new ArrayList<ColumnType>();
+        for (String column : parameters.keys()) {
+            ColumnType seen = null;
+            for (GroupKey key : reported) {
+                seen = ColumnType.widen(seen, key.values().get(types.size()));
+            }
+            // Only a declaration can make text a date, a timestamp or bytes, so those tell nothing of the rows.
+            ColumnType declared = Stream.of(ColumnType.DATE, ColumnType.TIMESTAMP, ColumnType.BYTES)
+                    .filter(type -> data.columns().contains(new Column(column, type)))
+                    .findFirst()
+                    .orElse(ColumnType.STRING);
+            types.add(declared.reconcile(seen));
+        }
+        parameters.aggregates().forEach(_ -> types.add(ColumnType.INTEGER));
+        return types;
+    }
+}
