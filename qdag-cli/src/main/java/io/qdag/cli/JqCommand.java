@@ -62,6 +62,7 @@ final class JqCommand implements Callable<Integer> {
     /** The stack that the engine gives an expression which needs it. */
     private static final long STACK_BYTES = 64L << 20;
 
+    private static final int RESULTS_PER_FLUSH = 1024;
     private static final Path STANDARD_INPUT = Path.of("-");
     private static final String SORT_KEYS = "walk(if type == \"object\" then to_entries | sort | from_entries end)";
 
@@ -153,6 +154,7 @@ final class JqCommand implements Callable<Integer> {
     private ProjectOptions project;
 
     private final Instant now = Instant.now();
+    private long printed;
     private JsonNode lastResult = Json.nullValue();
 
     @Override
@@ -213,6 +215,10 @@ final class JqCommand implements Callable<Integer> {
         boolean raw = (rawOutput || joinOutput) && result.isString();
         out().print(raw ? result.stringValue() : JsonWriter.write(result, compact ? "" : "  ", meter()));
         out().print(joinOutput ? "" : "\n");
+        // Asking flushes, so only now and then: enough to stop soon after a reader such as head has left.
+        if (++printed % RESULTS_PER_FLUSH == 0 && out().checkError()) {
+            throw new QdagException(ErrorCode.CANCELLED, "The output could not be written in full.");
+        }
     }
 
     private Map<String, JsonNode> variables() {

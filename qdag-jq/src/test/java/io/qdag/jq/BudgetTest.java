@@ -70,6 +70,7 @@ class BudgetTest {
                 "[1] | until(false; . + .)",
                 "reduce range(1e12) as $i ({}; .[\"k\\($i)\"] = $i)",
                 "reduce range(1e12) as $i (null; {next: .})",
+                "path(reduce range(1e12) as $i (.; [.]))",
                 "def f: [.] | f; f",
                 "def f(g): f(g | g); f(.)",
                 "def f: [range(20000)] as $held | (1, f, 2); reduce f as $x (0; 0)",

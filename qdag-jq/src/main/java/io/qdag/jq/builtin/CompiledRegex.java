@@ -32,6 +32,19 @@ final class CompiledRegex {
     private static final int BYTES_PER_REPETITION = 64;
     private static final Pattern GROUP_REPEAT = Pattern.compile("\\)\\{(?:\\d*,(?=\\d))?(\\d{1,6})");
 
+    /** Oniguruma's Perl syntax has these escapes, which Joni's leaves out. */
+    private static final Syntax PERL = new Syntax(
+            "jq",
+            Syntax.PerlNG.op,
+            Syntax.PerlNG.op2
+                    | Syntax.OP2_ESC_CAPITAL_R_LINEBREAK
+                    | Syntax.OP2_ESC_CAPITAL_X_EXTENDED_GRAPHEME_CLUSTER
+                    | Syntax.OP2_ESC_CAPITAL_K_KEEP,
+            Syntax.PerlNG.op3,
+            Syntax.PerlNG.behavior,
+            Syntax.PerlNG.options,
+            Syntax.PerlNG.metaCharTable);
+
     private final String pattern;
     private final String flags;
     private final Regex regex;
@@ -47,8 +60,7 @@ final class CompiledRegex {
         run.tick(pattern.length());
         byte[] bytes = Strings.utf8(pattern, run);
         try {
-            regex = new Regex(
-                    bytes, 0, bytes.length, options(flags), UTF8Encoding.INSTANCE, Syntax.PerlNG, WarnCallback.NONE);
+            regex = new Regex(bytes, 0, bytes.length, options(flags), UTF8Encoding.INSTANCE, PERL, WarnCallback.NONE);
         } catch (JOniException | JCodingsException invalid) {
             throw new JqError("Regex failure: " + invalid.getMessage());
         }
@@ -72,13 +84,12 @@ final class CompiledRegex {
         int options = Option.CAPTURE_GROUP;
         for (int i = 0; i < flags.length(); i++) {
             options |= switch (flags.charAt(i)) {
-                case 'g' -> Option.NONE;
+                case 'g', 'l' -> Option.NONE;
                 case 'i' -> Option.IGNORECASE;
                 case 'x' -> Option.EXTEND;
                 case 'm' -> Option.MULTILINE;
                 case 's' -> Option.SINGLELINE;
                 case 'p' -> Option.MULTILINE | Option.SINGLELINE;
-                case 'l' -> Option.FIND_LONGEST;
                 case 'n' -> Option.FIND_NOT_EMPTY;
                 default -> throw new JqError(flags + " is not a valid modifier string");
             };
@@ -92,6 +103,10 @@ final class CompiledRegex {
 
     boolean isGlobal() {
         return flags.indexOf('g') >= 0;
+    }
+
+    boolean wantsLongest() {
+        return flags.indexOf('l') >= 0;
     }
 
     int groups() {

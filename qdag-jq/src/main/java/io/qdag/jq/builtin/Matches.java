@@ -8,6 +8,7 @@ import io.qdag.jq.value.Values;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import org.joni.Region;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -32,16 +33,41 @@ final class Matches {
 
     boolean next() {
         previousEnd = match.getEnd(0);
-        Region found = searchFrom > text.length ? null : regex.search(text, searchFrom, run);
+        Region found = regex.wantsLongest() ? longestFrom(searchFrom) : firstFrom(searchFrom);
         if (found == null) {
             return false;
         }
         match = found;
-        searchFrom = !global ? Integer.MAX_VALUE : found.getEnd(0) + (found.getEnd(0) == found.getBeg(0) ? 1 : 0);
-        while (searchFrom < text.length && continuesCharacter(searchFrom)) {
-            searchFrom++;
-        }
+        searchFrom = !global ? Integer.MAX_VALUE : length(found) == 0 ? after(found.getEnd(0)) : found.getEnd(0);
         return true;
+    }
+
+    private @Nullable Region firstFrom(int offset) {
+        return offset > text.length ? null : regex.search(text, offset, run);
+    }
+
+    // Joni has an option for this, but then loses the match's place.
+    private @Nullable Region longestFrom(int offset) {
+        Region longest = null;
+        int from = offset;
+        for (Region next = firstFrom(from); next != null; next = firstFrom(from)) {
+            from = after(Math.max(from, next.getBeg(0)));
+            longest = longest == null || length(next) > length(longest) ? next : longest;
+        }
+        return longest;
+    }
+
+    private static int length(Region region) {
+        return region.getEnd(0) - region.getBeg(0);
+    }
+
+    /** The offset of the next character. */
+    private int after(int offset) {
+        int next = offset + 1;
+        while (next < text.length && continuesCharacter(next)) {
+            next++;
+        }
+        return next;
     }
 
     /** The text between the previous match and this one. */

@@ -40,7 +40,7 @@ final class PathFunctions {
                         (in, values, env, out) -> call.argument(0)
                                 .paths(in, Location.ROOT, env, (value, at) -> out.accept(path(value, at, env.run))));
             case "paths" -> paths(call, call.arity() == 0 ? Leaves.constant(Values.bool(true)) : call.argument(0));
-            case "leaf_paths" -> paths(call, call.measure((in, run) -> Values.bool(!in.isContainer())));
+            case "leaf_paths" -> paths(call, call.measure((in, run) -> in.isContainer() ? null : in));
             case "getpath" -> new GetPath(call.argument(0), call.span());
             case "setpath" -> new SetPath(call.argument(0), call.argument(1), call.span());
             case "delpaths" -> call.value(PathFunctions::deletePaths);

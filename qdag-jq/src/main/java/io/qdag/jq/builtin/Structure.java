@@ -32,8 +32,8 @@ final class Structure {
             map/1 map_values/1 keys/0 keys_unsorted/0 to_entries/0 from_entries/0 with_entries/1 add/0 add/1
             first/0 last/0 nth/1 reverse/0 flatten/0 flatten/1 transpose/0 combinations/0 combinations/1 walk/1""";
 
-    private static final List<String> KEY_NAMES = List.of("key", "k", "Key", "name", "Name", "K");
-    private static final List<String> VALUE_NAMES = List.of("value", "v", "Value");
+    private static final List<String> KEY_NAMES = List.of("key", "Key", "name", "Name");
+    private static final List<String> VALUE_NAMES = List.of("value", "Value");
 
     private Structure() {}
 

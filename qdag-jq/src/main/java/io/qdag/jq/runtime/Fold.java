@@ -1,6 +1,5 @@
 package io.qdag.jq.runtime;
 
-import io.qdag.api.value.Footprint;
 import io.qdag.jq.value.Access;
 import io.qdag.jq.value.Drafts;
 import io.qdag.jq.value.Holding;
@@ -115,56 +114,48 @@ public final class Fold extends Filter {
     @Override
     public boolean paths(JsonNode in, Location at, Env env, PathSink out) {
         return initial.paths(in, at, env, (start, place) -> {
-            var state = new Located(start, place);
-            if (extract == null) {
-                source.run(in, env, item -> matcher.each(item, env, bound -> state.step(bound, (v, p) -> true)));
+            try (var state = new LocatedState(start, place, env)) {
+                if (extract != null) {
+                    // As in jq, foreach follows its source's paths, so that limit and the like can be written with it.
+                    return source.paths(in, at, env, (item, itemAt) -> state.accept(item, itemAt, out));
+                }
+                source.run(in, env, item -> state.accept(item, Location.NOWHERE, out));
                 return out.accept(state.value, state.at);
             }
-            // As in jq, foreach follows the path of its source, so that limit and the like can be written with it.
-            Filter emitted = extract;
-            return source.paths(
-                    in,
-                    at,
-                    env,
-                    (item, itemAt) -> matcher.each(
-                            item,
-                            env,
-                            bound -> state.step(
-                                    bound,
-                                    (value, valueAt) -> emitted.paths(
-                                            value,
-                                            valueAt,
-                                            bound,
-                                            (result, resultAt) -> out.accept(
-                                                    result,
-                                                    resultAt.isNowhere() && Values.same(result, item)
-                                                            ? itemAt
-                                                            : resultAt)))));
         });
     }
 
-    private final class Located {
+    private final class LocatedState extends Holding {
+        private final Env env;
         private JsonNode value;
         private Location at;
 
-        Located(JsonNode value, Location at) {
+        LocatedState(JsonNode value, Location at, Env env) {
+            super(env.run);
             this.value = value;
             this.at = at;
+            this.env = env;
         }
 
-        boolean step(Env bound, PathSink then) {
+        boolean accept(JsonNode item, Location itemAt, PathSink out) {
+            keep(item);
+            PathSink emit = (result, place) ->
+                    out.accept(result, place.isNowhere() && Values.same(result, item) ? itemAt : place);
+            return matcher.each(item, env, bound -> stepAndEmit(bound, emit));
+        }
+
+        private boolean stepAndEmit(Env bound, PathSink emit) {
             JsonNode previous = value;
             Location previousAt = at;
+            long mark = meter.mark();
             value = Values.NULL;
             at = Location.NOWHERE;
-            try (var holding = new Holding(bound.run)) {
-                holding.grow(Footprint.ENTRY);
-                return step.paths(previous, previousAt, bound, (next, nextAt) -> {
-                    value = next;
-                    at = nextAt;
-                    return then.accept(next, nextAt);
-                });
-            }
+            return step.paths(previous, previousAt, bound, (next, nextAt) -> {
+                value = next;
+                at = nextAt;
+                advance(mark, next);
+                return extract == null || extract.paths(next, nextAt, bound, emit);
+            });
         }
     }
 }

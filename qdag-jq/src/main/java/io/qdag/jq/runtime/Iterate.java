@@ -48,13 +48,14 @@ public final class Iterate extends Filter {
         JsonNode container = target.isSingle(env) ? target.one(in, env) : null;
         try (var elements = new ArrayBuilder(env.run, container == null ? 0 : container.size())) {
             if (container instanceof ArrayNode array && then.isSingle(env)) {
-                long mark = env.run.mark();
-                for (int i = 0; i < array.size(); i++) {
+                Run run = env.run;
+                long mark = run.mark();
+                for (int i = 0, size = array.size(); i < size; i++) {
                     JsonNode value = then.one(array.get(i), env);
                     if (value != null) {
                         elements.accept(value);
                     }
-                    env.run.rewind(mark);
+                    run.rewind(mark);
                 }
             } else if (container != null) {
                 members(container, env, elements);

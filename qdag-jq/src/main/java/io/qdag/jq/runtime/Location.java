@@ -41,6 +41,7 @@ public final class Location {
             throw new JqError("Invalid path expression near attempt to access element " + Errors.preview(childKey)
                     + " of " + Errors.preview(container));
         }
+        Values.checkDepth(depth + 1, "Path");
         return new Location(this, childKey, depth + 1);
     }
 
