@@ -27,9 +27,9 @@ public interface Source<R extends Request> extends AutoCloseable {
         return Workload.BLOCKING;
     }
 
-    /** The cap on calls in flight where the configuration sets none. */
+    /** The cap on calls in flight where the configuration sets none. It also caps calls a second at a 1 s latency. */
     default int defaultConcurrency() {
-        return 256;
+        return 2048;
     }
 
     @Override

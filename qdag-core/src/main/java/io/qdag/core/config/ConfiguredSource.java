@@ -11,9 +11,6 @@ import io.qdag.api.source.SourceCall;
 import io.qdag.api.value.Json;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -26,16 +23,13 @@ public final class ConfiguredSource {
     private final String name;
     private final Source<?> source;
     private final JsonNode settings;
-    private final Semaphore permits;
-    private final int queue;
-    private final AtomicInteger waiting = new AtomicInteger();
+    private final FairPermits permits;
 
     private ConfiguredSource(String name, Source<?> source, JsonNode settings, int concurrency, int queue) {
         this.name = name;
         this.source = source;
         this.settings = settings;
-        this.permits = new Semaphore(concurrency, true);
-        this.queue = queue;
+        this.permits = new FairPermits(concurrency, queue);
     }
 
     static ConfiguredSource of(String name, Source<?> source, Setting settings, Path folder) {
@@ -72,7 +66,11 @@ public final class ConfiguredSource {
      * @param terms asked for after the wait, so that the source is told the time that is really left
      */
     public Reply send(Request request, Supplier<SourceCall> terms) throws InterruptedException {
-        acquire();
+        if (!permits.acquire(() -> partyOf(terms.get().principal()))) {
+            throw new QdagException(ErrorCode.OVERLOADED, "Too many calls are waiting for the source '" + name + "'.")
+                    .withHint("Try again shortly.")
+                    .withTransient(true);
+        }
         try {
             return send(source, request, terms.get());
         } catch (QdagException failure) {
@@ -82,22 +80,14 @@ public final class ConfiguredSource {
         }
     }
 
-    private void acquire() throws InterruptedException {
-        // With a time, even none, this does not jump the queue.
-        if (permits.tryAcquire(0, TimeUnit.NANOSECONDS)) {
-            return;
-        }
-        try {
-            if (waiting.incrementAndGet() > queue) {
-                throw new QdagException(
-                                ErrorCode.OVERLOADED, "Too many calls are waiting for the source '" + name + "'.")
-                        .withHint("Try again shortly.")
-                        .withTransient(true);
-            }
-            permits.acquire();
-        } finally {
-            waiting.decrementAndGet();
-        }
+    /** The calls that are waiting for a permit. */
+    public int waiting() {
+        return permits.waiting();
+    }
+
+    /** Tenants take turns, and so do callers that have none. */
+    private static JsonNode partyOf(JsonNode principal) {
+        return principal.hasNonNull("tenant") ? principal.get("tenant") : principal.path("id");
     }
 
     private static <R extends Request> Reply send(Source<R> source, Request request, SourceCall call)

@@ -1,0 +1,126 @@
+package io.qdag.core.config;
+
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.SequencedMap;
+import java.util.Set;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+
+/**
+ * Permits with a bounded queue, in which parties take turns. However many calls one party has waiting, another's first
+ * call waits behind just one of them, and still finds a place when the queue is full.
+ */
+final class FairPermits {
+    private final ReentrantLock lock = new ReentrantLock();
+    private final int places;
+
+    /** In the order of their turns. No line is empty, and there is none while a permit is free. */
+    private final SequencedMap<Object, LinkedHashSet<Waiter>> lines = new LinkedHashMap<>();
+
+    private int free;
+    private int waiting;
+
+    private final class Waiter {
+        final Condition decided = lock.newCondition();
+        final Object party;
+        boolean queued = true;
+        boolean granted;
+
+        Waiter(Object party) {
+            this.party = party;
+        }
+    }
+
+    FairPermits(int permits, int places) {
+        this.free = permits;
+        this.places = places;
+    }
+
+    /**
+     * Waits for a permit.
+     *
+     * @param party asked for only if there is a wait
+     * @return false if the queue was full, or this call lost its place to a party with fewer waiting
+     */
+    boolean acquire(Supplier<Object> party) throws InterruptedException {
+        lock.lockInterruptibly();
+        try {
+            if (free > 0) {
+                free--;
+                return true;
+            }
+            var waiter = new Waiter(party.get());
+            if (waiting >= places && !displaceFor(waiter.party)) {
+                return false;
+            }
+            lines.computeIfAbsent(waiter.party, _ -> new LinkedHashSet<>()).add(waiter);
+            waiting++;
+            return await(waiter);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    void release() {
+        lock.lock();
+        try {
+            Map.Entry<Object, LinkedHashSet<Waiter>> turn = lines.pollFirstEntry();
+            if (turn == null) {
+                free++;
+            } else {
+                lines.putLast(turn.getKey(), turn.getValue());
+                decide(turn.getValue().getFirst(), true);
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    int waiting() {
+        lock.lock();
+        try {
+            return waiting;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private boolean await(Waiter waiter) throws InterruptedException {
+        try {
+            while (waiter.queued) {
+                waiter.decided.await();
+            }
+            return waiter.granted;
+        } catch (InterruptedException interrupted) {
+            if (waiter.queued) {
+                decide(waiter, false);
+            } else if (waiter.granted) {
+                release();
+            }
+            throw interrupted;
+        }
+    }
+
+    private boolean displaceFor(Object party) {
+        LinkedHashSet<Waiter> own = lines.get(party);
+        LinkedHashSet<Waiter> longest = Collections.max(lines.values(), Comparator.comparingInt(Set::size));
+        if (longest.size() <= (own == null ? 0 : own.size()) + 1) {
+            return false;
+        }
+        decide(longest.getLast(), false);
+        return true;
+    }
+
+    private void decide(Waiter waiter, boolean granted) {
+        lines.computeIfPresent(waiter.party, (_, line) -> line.remove(waiter) && line.isEmpty() ? null : line);
+        waiting--;
+        waiter.queued = false;
+        waiter.granted = granted;
+        waiter.decided.signal();
+    }
+}
