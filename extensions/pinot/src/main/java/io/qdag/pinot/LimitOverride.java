@@ -60,7 +60,8 @@ final class LimitOverride {
         long planned = plannedLimit(broker, statement, deadline, budget);
         honouredByBroker.put(broker, new Honoured(planned, Deadline.after(REMEMBERED)));
         if (everyGroupSql != null && planned < needed) {
-            try (Response response = brokers.queryAt(broker, everyGroupSql, statement.options(), deadline, budget)) {
+            try (Response response =
+                    brokers.queryAt(broker, everyGroupSql, statement.options(), Map.of(), deadline, budget)) {
                 BrokerReply groups = BrokerReply.read(source, response);
                 if (groups.fault() != null) {
                     return groups.fault();
@@ -80,7 +81,7 @@ final class LimitOverride {
     private long plannedLimit(String broker, PinotStatement statement, Deadline deadline, Budget budget)
             throws InterruptedException {
         String explain = "EXPLAIN PLAN FOR " + statement.sql();
-        try (Response response = brokers.queryAt(broker, explain, statement.options(), deadline, budget)) {
+        try (Response response = brokers.queryAt(broker, explain, statement.options(), Map.of(), deadline, budget)) {
             BrokerReply reply = BrokerReply.read(source, response);
             QdagException fault = reply.fault();
             if (fault != null && fault.isTransient()) {

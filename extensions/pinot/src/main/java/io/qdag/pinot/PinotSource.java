@@ -49,7 +49,8 @@ final class PinotSource implements SqlSource {
         var deadline = Deadline.after(call.timeout());
         Budget budget = call.budget();
         PinotStatement statement = PinotStatement.of(query, options, budget.rowLimit());
-        try (Response response = brokers.query(statement.sql(), statement.options(), deadline, budget)) {
+        try (Response response =
+                brokers.query(statement.sql(), statement.options(), call.headers(), deadline, budget)) {
             BrokerReply reply = BrokerReply.read(name, response);
             QdagException fault = reply.fault();
             if (fault != null && !(query.allowPartial() && reply.hasRows())) {

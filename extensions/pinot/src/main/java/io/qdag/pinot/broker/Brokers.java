@@ -46,13 +46,14 @@ public final class Brokers implements AutoCloseable {
         this.mostBytes = mostBytes;
     }
 
-    /** Sends a query to the first broker that is able to answer. */
-    public Response query(String sql, Map<String, String> options, Deadline deadline, Budget budget)
+    /** Sends a query, with headers of context such as {@code traceparent}, to the first broker that can answer. */
+    public Response query(
+            String sql, Map<String, String> options, Map<String, String> context, Deadline deadline, Budget budget)
             throws InterruptedException {
         List<String> order = inOrderOfAsking();
         for (String broker : order.subList(0, order.size() - 1)) {
             try {
-                Response response = queryAt(broker, sql, options, deadline, budget);
+                Response response = queryAt(broker, sql, options, context, deadline, budget);
                 if (!UNAVAILABLE.contains(response.status())) {
                     return response;
                 }
@@ -63,19 +64,25 @@ public final class Brokers implements AutoCloseable {
                 }
             }
         }
-        return queryAt(order.getLast(), sql, options, deadline, budget);
+        return queryAt(order.getLast(), sql, options, context, deadline, budget);
     }
 
-    public Response queryAt(String broker, String sql, Map<String, String> options, Deadline deadline, Budget budget)
+    public Response queryAt(
+            String broker,
+            String sql,
+            Map<String, String> options,
+            Map<String, String> context,
+            Deadline deadline,
+            Budget budget)
             throws InterruptedException {
         try {
             try {
-                return post(broker, sql, options, deadline, budget);
+                return post(broker, sql, options, context, deadline, budget);
             } catch (ConnectException | HttpTimeoutException failure) {
                 throw failure;
             } catch (IOException _) {
                 // A broker may close an idle connection just as it is reused, and the JDK never repeats a POST.
-                return post(broker, sql, options, deadline, budget);
+                return post(broker, sql, options, context, deadline, budget);
             }
         } catch (IOException failure) {
             shunnedUntil.put(broker, Deadline.after(SHUNNED));
@@ -100,7 +107,13 @@ public final class Brokers implements AutoCloseable {
         }
     }
 
-    private Response post(String broker, String sql, Map<String, String> options, Deadline deadline, Budget budget)
+    private Response post(
+            String broker,
+            String sql,
+            Map<String, String> options,
+            Map<String, String> context,
+            Deadline deadline,
+            Budget budget)
             throws IOException, InterruptedException {
         var random = ThreadLocalRandom.current();
         String queryId = "qdag-" + new UUID(random.nextLong(), random.nextLong());
@@ -110,7 +123,7 @@ public final class Brokers implements AutoCloseable {
                 .put("sql", "/* " + queryId + " */ " + sql)
                 .put("queryOptions", queryOptions(options, queryId, deadline));
         try {
-            Response response = opened.post(broker, query, deadline, budget);
+            Response response = opened.post(broker, query, context, deadline, budget);
             if (UNAVAILABLE.contains(response.status())) {
                 shunnedUntil.put(broker, Deadline.after(SHUNNED));
             }

@@ -39,11 +39,12 @@ final class Transport implements AutoCloseable {
         this.mostBytes = mostBytes;
     }
 
-    Response post(String broker, JsonNode query, Deadline deadline, Budget budget)
+    Response post(String broker, JsonNode query, Map<String, String> context, Deadline deadline, Budget budget)
             throws IOException, InterruptedException {
         HttpRequest.Builder request = request(broker + "/query/sql")
                 .setHeader("Content-Type", "application/json; charset=utf-8")
                 .POST(BodyPublishers.ofByteArray(Json.mapper().writeValueAsBytes(query)));
+        context.forEach(request::setHeader);
         return send(broker, request, deadline, budget);
     }
 
