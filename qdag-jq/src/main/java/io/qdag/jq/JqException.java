@@ -10,12 +10,14 @@ public final class JqException extends RuntimeException {
     private final transient JsonNode value;
     private final int start;
     private final int end;
+    private final boolean mayQuoteData;
 
-    JqException(JsonNode value, int start, int end) {
+    JqException(JsonNode value, int start, int end, boolean mayQuoteData) {
         super(message(value));
         this.value = value;
         this.start = start;
         this.end = end;
+        this.mayQuoteData = mayQuoteData;
     }
 
     private static String message(JsonNode value) {
@@ -27,6 +29,11 @@ public final class JqException extends RuntimeException {
     /** What {@code catch} would have seen. */
     public JsonNode value() {
         return value;
+    }
+
+    /** Whether a builtin wrote the message, and so may have quoted a value that the program never meant to show. */
+    public boolean mayQuoteData() {
+        return mayQuoteData;
     }
 
     /** The offset of the expression that failed. */

@@ -114,7 +114,7 @@ public final class JqProgram {
     private JqException miscount(String count) {
         String message = "The expression gives " + count + ", where exactly one is needed. "
                 + "To collect its values into an array, write [...] around it.";
-        return new JqException(Json.text(message), span.start(), span.end());
+        return new JqException(Json.text(message), span.start(), span.end(), false);
     }
 
     /**
@@ -157,7 +157,7 @@ public final class JqProgram {
         }
         if (failure instanceof JqError error) {
             span.blame(error);
-            return new JqException(cleaned(error.value(), run), error.start(), error.end());
+            return new JqException(cleaned(error.value(), run), error.start(), error.end(), !error.wasRaised());
         }
         return Run.tooDeep();
     }

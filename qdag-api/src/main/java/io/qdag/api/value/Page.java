@@ -35,8 +35,8 @@ public record Page(int start, int count) {
             return otherwise;
         }
         if (!value.isNumber() || !value.canConvertToInt() || value.intValue() < 0) {
-            throw invalid("A page's " + key + " is a whole number from 0 to " + Integer.MAX_VALUE + ", not "
-                    + Json.preview(value) + ".");
+            throw invalid("A page's " + key + " is a whole number from 0 to " + Integer.MAX_VALUE + ".")
+                    .withDetail("It is " + Json.preview(value) + ".");
         }
         return value.intValue();
     }

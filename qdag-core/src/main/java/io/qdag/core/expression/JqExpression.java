@@ -67,8 +67,13 @@ public final class JqExpression implements Expression {
         try {
             return Objects.requireNonNull(program).evaluate(input, values, bindings.jqContext());
         } catch (JqException failure) {
-            throw new QdagException(ErrorCode.EXPRESSION_FAILED, String.valueOf(failure.getMessage()))
+            String message = String.valueOf(failure.getMessage());
+            var failed = new QdagException(ErrorCode.EXPRESSION_FAILED, message)
                     .at(source.span(failure.start(), failure.end()));
+            // A value on its way through a graph may be one that a later step would have filtered out.
+            throw failure.mayQuoteData() || message.startsWith(MacroExpander.NO_CASE)
+                    ? failed.concealed("An expression failed.")
+                    : failed;
         } catch (QdagException failure) {
             throw failure.at(source.span());
         }

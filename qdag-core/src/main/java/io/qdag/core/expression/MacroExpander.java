@@ -19,6 +19,9 @@ import tools.jackson.databind.JsonNode;
 
 /** Turns the YAML that stands for an expression into plain jq. */
 public final class MacroExpander {
+    /** How the error of a {@code $match} begins. The value follows. */
+    static final String NO_CASE = "$match has no case for";
+
     private static final List<String> MACROS = List.of(
             "$do", "$let", "$if", "$then", "$else", "$match", "$cases", "$mapEach", "$filter", "$groupBy", "$groups");
     private static final Pattern VARIABLE_NAME = Pattern.compile("[A-Za-z_]\\w*");
@@ -187,7 +190,7 @@ public final class MacroExpander {
         if (otherwise != null) {
             around(" else ", otherwise, " end");
         } else {
-            jq.append(" else error(\"$match has no case for \\($__match | tojson), and no $else\") end");
+            jq.append(" else error(\"" + NO_CASE + " \\($__match | tojson), and no $else\") end");
         }
     }
 

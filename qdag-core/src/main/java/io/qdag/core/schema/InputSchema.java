@@ -52,7 +52,10 @@ public final class InputSchema {
             faults.addAll(schema.faults(completed));
         }
         if (!faults.isEmpty()) {
-            throw new QdagException(code, "The input of " + graph + " is not valid:\n" + String.join("\n", faults));
+            var invalid =
+                    new QdagException(code, "The input of " + graph + " is not valid:\n" + String.join("\n", faults));
+            // A callee's name, schema and input are not its caller's caller's to see.
+            throw code == ErrorCode.INVALID_INPUT ? invalid : invalid.concealed("A called graph refused its input.");
         }
         return completed;
     }

@@ -61,7 +61,9 @@ final class SlotWriter {
 
     static String name(Placeholder placeholder, String name) {
         if (name.isEmpty() || name.chars().anyMatch(Character::isISOControl) || !isUnicode(name)) {
-            throw placeholder.invalid("gave " + Json.preview(Json.text(name)) + ", which cannot be a name.");
+            throw placeholder
+                    .invalid("gave text that cannot be a name.")
+                    .withDetail("The text is " + Json.preview(Json.text(name)) + ".");
         }
         return name;
     }

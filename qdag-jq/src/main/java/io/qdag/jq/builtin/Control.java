@@ -32,12 +32,12 @@ final class Control {
             case "select/1" -> select(call.argument(0));
             case "error/0", "error/1" ->
                 Pipe.of(call.argumentOrIdentity(0), call.value((in, run) -> {
-                    throw new JqError(in);
+                    throw JqError.raised(in);
                 }));
             case "halt/0", "halt_error/0", "halt_error/1" ->
                 call.value((in, run) -> {
                     throw new Halt(
-                            call.name().equals("halt") ? null : call.span().blame(new JqError(in)));
+                            call.name().equals("halt") ? null : call.span().blame(JqError.raised(in)));
                 });
             // A server's standard error is no place for a caller's data.
             case "debug/0", "stderr/0" -> Leaves.IDENTITY;

@@ -8,6 +8,7 @@ public final class JqError extends RuntimeException {
     private final transient JsonNode value;
     private int start = -1;
     private int end = -1;
+    private boolean raised;
 
     public JqError(JsonNode value) {
         super(null, null, false, false);
@@ -16,6 +17,17 @@ public final class JqError extends RuntimeException {
 
     public JqError(String message) {
         this(Json.text(message));
+    }
+
+    /** An error that the program raises itself, in its own words. */
+    public static JqError raised(JsonNode value) {
+        var error = new JqError(value);
+        error.raised = true;
+        return error;
+    }
+
+    public boolean wasRaised() {
+        return raised;
     }
 
     public JsonNode value() {

@@ -61,9 +61,8 @@ final class SqliteValues {
 
     void bindParameter(PreparedStatement query, int index, JsonNode value) throws SQLException {
         if (!bind(query, index, value, false)) {
-            throw new QdagException(
-                            ErrorCode.INVALID_VALUE,
-                            "SQLite cannot hold the number " + Json.preview(value) + " exactly.")
+            throw new QdagException(ErrorCode.INVALID_VALUE, "SQLite cannot hold a placeholder's number exactly.")
+                    .withDetail("The number is " + Json.preview(value) + ".")
                     .withHint(USE_DUCKDB);
         }
     }
