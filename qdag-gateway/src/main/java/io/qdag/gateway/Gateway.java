@@ -5,15 +5,22 @@ import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.QdagException;
 import io.qdag.core.Engine;
 import io.qdag.core.config.Configuration;
+import io.qdag.core.config.ConfiguredSource;
 import io.qdag.core.yaml.Problems;
 import io.qdag.gateway.access.Authenticator;
 import io.qdag.gateway.http.Dispatcher;
 import io.qdag.gateway.http.RequestLog;
 import io.qdag.gateway.http.Router;
+import io.qdag.gateway.load.Admission;
+import io.qdag.gateway.observe.Metrics;
+import io.qdag.gateway.observe.Telemetry;
+import io.qdag.gateway.observe.Tracing;
 import io.qdag.gateway.registry.GraphWatcher;
 import io.qdag.gateway.route.CatalogueRoutes;
 import io.qdag.gateway.route.ExecuteRoutes;
+import io.qdag.gateway.route.OpenApiRoutes;
 import io.qdag.gateway.route.OperationRoutes;
+import io.qdag.gateway.route.SourceRoutes;
 import java.net.InetAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -36,6 +43,7 @@ public final class Gateway implements AutoCloseable {
 
     private final Listener listener;
     private final GraphWatcher watcher;
+    private final Tracing tracing;
     private final URI publicUrl;
     private final boolean requiresCredentials;
 
@@ -47,6 +55,7 @@ public final class Gateway implements AutoCloseable {
         Setting server = configuration.section("server", problems);
         var authenticator = new Authenticator(server, address.isLoopbackAddress());
         Optional<URI> givenUrl = webAddress(server.get("publicUrl"));
+        tracing = new Tracing(server.get("tracing"), options.tracerProvider);
         problems.throwIfAny();
         requiresCredentials = authenticator.requiresCredentials();
         if (!requiresCredentials && !address.isLoopbackAddress()) {
@@ -60,16 +69,30 @@ public final class Gateway implements AutoCloseable {
         publicUrl = givenUrl.orElse(listener.url());
         watcher = new GraphWatcher(engine, options.watched);
 
+        var admission = new Admission(
+                server.get("concurrency"),
+                configuration.limits().concurrentRuns(),
+                Runtime.getRuntime().maxMemory() / 4);
+        Metrics metrics = metrics(configuration, admission, watcher);
+        var telemetry = new Telemetry(metrics, tracing);
+
         var router = new Router();
-        new ExecuteRoutes(engine).addTo(router);
+        new ExecuteRoutes(engine, telemetry).addTo(router);
         new CatalogueRoutes(engine).addTo(router);
-        new OperationRoutes(watcher).addTo(router);
+        new OpenApiRoutes(engine, givenUrl.orElse(URI.create("/"))).addTo(router);
+        new SourceRoutes(configuration).addTo(router);
+        new OperationRoutes(watcher, metrics).addTo(router);
         options.routes.forEach(group -> group.addTo(router));
 
         var log = new RequestLog(server.get("accessLog").flag(false));
         listener.start(
                 new Dispatcher(
-                        router, authenticator, log, configuration.limits().inputBytes()),
+                        router,
+                        authenticator,
+                        log,
+                        metrics,
+                        admission,
+                        configuration.limits().inputBytes()),
                 server.get("drain").duration(DEFAULT_DRAIN));
         watcher.start();
     }
@@ -97,6 +120,23 @@ public final class Gateway implements AutoCloseable {
     public void close() {
         watcher.close();
         listener.stop();
+        tracing.close();
+    }
+
+    private static Metrics metrics(Configuration configuration, Admission admission, GraphWatcher watcher) {
+        var metrics = new Metrics();
+        metrics.gauge("qdag_requests_in_flight", "Requests that are running a graph or query.", admission::inFlight);
+        metrics.gauge(
+                "qdag_graph_problems",
+                "Problems that keep changed graphs from being served.",
+                () -> watcher.status().diagnostics().size());
+        metrics.gauges(
+                "qdag_source_waiting",
+                "Calls that are waiting for their turn.",
+                "source",
+                configuration.sources(),
+                ConfiguredSource::waiting);
+        return metrics;
     }
 
     private static InetAddress resolve(String host) {

@@ -1,5 +1,6 @@
 package io.qdag.gateway;
 
+import io.opentelemetry.api.trace.TracerProvider;
 import io.qdag.api.error.InvalidProjectException;
 import io.qdag.api.error.QdagException;
 import io.qdag.core.Engine;
@@ -15,6 +16,7 @@ public final class GatewayBuilder {
     final List<Routes> routes = new ArrayList<>();
     String host = "127.0.0.1";
     int port = 8080;
+    TracerProvider tracerProvider = TracerProvider.noop();
 
     GatewayBuilder(Engine engine) {
         this.engine = engine;
@@ -34,6 +36,12 @@ public final class GatewayBuilder {
     /** Reloads the engine's graphs whenever a graph file under this folder changes. */
     public GatewayBuilder watch(Path folder) {
         watched.add(folder);
+        return this;
+    }
+
+    /** Where spans go unless {@code server.tracing} names a collector. */
+    public GatewayBuilder tracerProvider(TracerProvider provider) {
+        tracerProvider = provider;
         return this;
     }
 

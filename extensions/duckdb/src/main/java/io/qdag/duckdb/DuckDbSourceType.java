@@ -8,6 +8,7 @@ import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.QdagException;
 import io.qdag.api.source.Source;
 import io.qdag.api.source.SourceType;
+import io.qdag.api.sql.SqlDialect;
 import io.qdag.api.sql.SqlSource;
 import io.qdag.duckdb.data.TableData;
 import io.qdag.duckdb.data.TableFiles;
@@ -49,6 +50,11 @@ public final class DuckDbSourceType implements SourceType {
     @Override
     public String description() {
         return "CSV, JSON and Parquet files, queried by an embedded DuckDB. It can stand in for Pinot.";
+    }
+
+    @Override
+    public List<SqlDialect> dialects() {
+        return List.of(Database.DIALECT);
     }
 
     @Override

@@ -6,6 +6,7 @@ import io.qdag.api.definition.Shape;
 import io.qdag.api.definition.Shape.Plain;
 import io.qdag.api.source.Source;
 import io.qdag.api.source.SourceType;
+import io.qdag.api.sql.SqlDialect;
 import io.qdag.pinot.broker.Brokers;
 import io.qdag.pinot.statement.QueryOptions;
 import java.net.URI;
@@ -29,6 +30,11 @@ public final class PinotSourceType implements SourceType {
     @Override
     public String description() {
         return "An Apache Pinot cluster, reached through its brokers.";
+    }
+
+    @Override
+    public List<SqlDialect> dialects() {
+        return List.of(PinotDialect.INSTANCE);
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.qdag.api.source;
 
 import io.qdag.api.definition.Field;
 import io.qdag.api.definition.Setting;
+import io.qdag.api.sql.SqlDialect;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -15,6 +16,11 @@ public interface SourceType {
 
     /** The fields beyond {@code type} and {@code concurrency}, which every source has. */
     List<Field> fields();
+
+    /** Every dialect that its SQL sources speak, so that SQL can be bound for one that only a gateway has configured. */
+    default List<SqlDialect> dialects() {
+        return List.of();
+    }
 
     /**
      * Reads the settings and reports their problems. It connects to nothing and loads nothing heavy: that waits for the

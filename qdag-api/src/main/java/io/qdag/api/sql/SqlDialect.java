@@ -10,6 +10,11 @@ import tools.jackson.databind.JsonNode;
 public interface SqlDialect {
     SqlDialect STANDARD = new SqlDialect() {};
 
+    /** What tells a dialect from all others, in any process that has the same version of its extension. */
+    static String idOf(SqlDialect dialect) {
+        return dialect.getClass().getName() + (dialect instanceof Enum<?> constant ? "." + constant.name() : "");
+    }
+
     /** Appends text, a finite number or a boolean. */
     default void appendValue(SqlBuilder sql, JsonNode value) {
         if (value.isString()) {

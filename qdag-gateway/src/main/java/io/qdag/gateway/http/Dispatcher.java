@@ -4,37 +4,52 @@ import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.QdagException;
 import io.qdag.gateway.access.Authenticator;
 import io.qdag.gateway.access.Loopback;
+import io.qdag.gateway.load.Admission;
+import io.qdag.gateway.observe.Metrics;
 import java.io.IOException;
 import org.eclipse.jetty.http.HttpException;
+import org.eclipse.jetty.io.EofException;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.exc.JacksonIOException;
 
 /** Takes each request through its route's access check to its endpoint, and answers for whatever that throws. */
 public final class Dispatcher extends Handler.Abstract {
     private final Router router;
     private final Authenticator authenticator;
     private final RequestLog log;
-    private final long bodyLimit;
+    private final Metrics metrics;
+    private final Exchange.Resources resources;
 
-    public Dispatcher(Router router, Authenticator authenticator, RequestLog log, long bodyLimit) {
+    public Dispatcher(
+            Router router,
+            Authenticator authenticator,
+            RequestLog log,
+            Metrics metrics,
+            Admission admission,
+            long bodyLimit) {
         this.router = router;
         this.authenticator = authenticator;
         this.log = log;
-        this.bodyLimit = bodyLimit;
+        this.metrics = metrics;
+        this.resources = new Exchange.Resources(bodyLimit, admission, new HangUps());
     }
 
     @Override
     public boolean handle(Request request, Response response, Callback callback) {
         // A quiet connection is no fault while a run works: the run has a timeout of its own.
         request.addIdleTimeoutListener(_ -> false);
-        var exchange = new Exchange(request, response, bodyLimit);
+        var exchange = new Exchange(request, response, resources);
+        Router.Route route = router.find(request.getMethod(), exchange.path());
+        Throwable broken = null;
         QdagException failure = null;
         try {
             try {
-                dispatch(request.getMethod(), exchange);
+                dispatch(route, exchange);
             } catch (RuntimeException | InterruptedException | StackOverflowError | OutOfMemoryError thrown) {
                 failure = explain(thrown);
                 if (response.isCommitted()) {
@@ -42,20 +57,32 @@ public final class Dispatcher extends Handler.Abstract {
                 }
                 refuse(exchange, failure);
             }
-            callback.succeeded();
-        } catch (IOException | JacksonException broken) {
-            callback.failed(new org.eclipse.jetty.io.EofException(broken));
+        } catch (IOException | JacksonException thrown) {
+            broken = thrown;
         } finally {
-            log.record(request, exchange, response.getStatus(), failure);
+            exchange.end();
+        }
+        metrics.countRequest(route == null ? "none" : route.text(), response.getStatus());
+        log.record(request, exchange, response.getStatus(), failure);
+        if (broken == null) {
+            callback.succeeded();
+        } else {
+            callback.failed(new EofException(broken));
         }
         return true;
     }
 
-    private void dispatch(String method, Exchange exchange) throws IOException, InterruptedException {
+    @Override
+    protected void doStop() throws Exception {
+        resources.hangUps().close();
+        super.doStop();
+    }
+
+    private void dispatch(Router.@Nullable Route route, Exchange exchange) throws IOException, InterruptedException {
         if (!authenticator.requiresCredentials()) {
             Loopback.require(exchange.header("Host"), exchange.header("Origin"));
         }
-        Router.Route route = router.find(method, exchange.path());
+
         if (route == null) {
             String methods = String.join(", ", router.methodsOf(exchange.path()));
             if (methods.isEmpty()) {
@@ -80,8 +107,7 @@ public final class Dispatcher extends Handler.Abstract {
             case QdagException known -> known;
             case InterruptedException _ -> new QdagException(ErrorCode.CANCELLED, "The request was cancelled.");
             case HttpException _ -> new QdagException(ErrorCode.INVALID_INPUT, "The request is not well-formed HTTP.");
-            case tools.jackson.core.exc.JacksonIOException _ ->
-                new QdagException(ErrorCode.CANCELLED, "The caller hung up.");
+            case JacksonIOException _ -> new QdagException(ErrorCode.CANCELLED, "The caller hung up.");
             default ->
                 new QdagException(ErrorCode.INTERNAL, "The gateway failed in a way that it did not foresee.", thrown);
         };

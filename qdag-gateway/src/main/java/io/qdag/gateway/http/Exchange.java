@@ -4,6 +4,7 @@ import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.QdagException;
 import io.qdag.api.value.Json;
 import io.qdag.gateway.access.Caller;
+import io.qdag.gateway.load.Admission;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
@@ -12,8 +13,11 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.PreEncodedHttpField;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Fields;
@@ -26,7 +30,10 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** One request and its reply. It belongs to the thread that serves it. */
 public final class Exchange {
-    static final String REQUEST_ID = "X-Request-Id";
+    private static final String REQUEST_ID = "X-Request-Id";
+    private static final HttpField NO_STORE = new PreEncodedHttpField("Cache-Control", "no-store");
+    private static final HttpField NO_SNIFFING = new PreEncodedHttpField("X-Content-Type-Options", "nosniff");
+    private static final Runnable NOTHING = () -> {};
 
     private static final Pattern SAFE_ID = Pattern.compile("[\\w.:-]{1,128}");
     private static final ObjectWriter JSON = Json.mapper()
@@ -36,12 +43,17 @@ public final class Exchange {
 
     private final Request request;
     private final Response response;
-    private final long bodyLimit;
+    private final Resources resources;
     private final String id;
     private final List<String> path;
     private List<String> pattern = List.of();
     private Caller caller = Caller.ANONYMOUS;
+    private Runnable place = NOTHING;
+    private Runnable memory = NOTHING;
     private BiConsumer<QdagException, ObjectNode> problemExtras = (_, _) -> {};
+
+    /** What all of a gateway's requests draw on. */
+    record Resources(long bodyLimit, Admission admission, HangUps hangUps) {}
 
     /** Writes a reply's body, and leaves the stream open. */
     @FunctionalInterface
@@ -49,18 +61,14 @@ public final class Exchange {
         void writeTo(OutputStream out) throws IOException;
     }
 
-    Exchange(Request request, Response response, long bodyLimit) {
+    Exchange(Request request, Response response, Resources resources) {
         this.request = request;
         this.response = response;
-        this.bodyLimit = bodyLimit;
-        String given = header(REQUEST_ID);
-        this.id = given != null && SAFE_ID.matcher(given).matches()
-                ? given
-                : HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+        this.resources = resources;
+        this.id = begin(request, response);
         this.path =
                 Arrays.asList(Objects.requireNonNullElse(request.getHttpURI().getCanonicalPath(), "*")
                         .split("/"));
-        setCommonHeaders();
     }
 
     /** What names this request in logs, errors and the reply's headers: the caller's own id, if it sent a plain one. */
@@ -115,7 +123,31 @@ public final class Exchange {
 
     /** Reads the body as JSON, within {@code limits.inputBytes}. No body is an empty object. */
     public JsonNode body() {
-        return JsonBody.read(request, bodyLimit);
+        return JsonBody.read(request, resources.bodyLimit(), this::holdMemory);
+    }
+
+    /**
+     * Counts this request against its caller's share until its reply has been sent, or refuses it. A route that runs
+     * or waits calls this once, before it reads the body.
+     *
+     * @param graph what the request is for, since no one thing may fill a share
+     */
+    public void admit(String graph) {
+        place = resources.admission().admit(caller, graph);
+    }
+
+    /** Does work that stops when interrupted, and interrupts it if the caller goes away. Read the body first. */
+    public <T> T unlessHungUp(Supplier<T> work) {
+        HangUps.Watch watch = resources
+                .hangUps()
+                .watch(request.getConnectionMetaData().getConnection().getEndPoint());
+        try {
+            return work.get();
+        } finally {
+            if (!watch.end()) {
+                setHeader("Connection", "close");
+            }
+        }
     }
 
     /** Refuses anyone but an admin, with a message that starts "Only admins may". */
@@ -159,6 +191,9 @@ public final class Exchange {
 
     ObjectNode describe(QdagException failure) {
         ObjectNode document = ProblemDocument.of(failure, caller).put("requestId", id);
+        if (caller.admin() && "true".equals(header("QDAG-Diagnose"))) {
+            document.set("diagnostic", ProblemDocument.of(failure.toDiagnostic()));
+        }
         problemExtras.accept(failure, document);
         return document;
     }
@@ -184,8 +219,26 @@ public final class Exchange {
         this.caller = caller;
     }
 
-    private void setCommonHeaders() {
-        setHeader(REQUEST_ID, id).setHeader("Cache-Control", "no-store").setHeader("X-Content-Type-Options", "nosniff");
+    /** Frees what the request held. */
+    void end() {
+        place.run();
+        memory.run();
+    }
+
+    /** Sets the headers that every reply has, and gives the request's id. */
+    static String begin(Request request, Response response) {
+        String given = request.getHeaders().get(REQUEST_ID);
+        String id = given != null && SAFE_ID.matcher(given).matches()
+                ? given
+                : HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+        response.getHeaders().add(REQUEST_ID, id).add(NO_STORE).add(NO_SNIFFING);
+        return id;
+    }
+
+    private void holdMemory(long bytes) {
+        memory.run();
+        memory = NOTHING;
+        memory = resources.admission().reserve(caller, bytes);
     }
 
     private Fields query() {

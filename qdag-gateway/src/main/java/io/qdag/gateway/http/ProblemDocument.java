@@ -38,8 +38,8 @@ public final class ProblemDocument {
     }
 
     /**
-     * Describes a failure. Its detail and place may quote SQL, an address or a source's words, so no document holds
-     * them: they go to the log, under the request's id.
+     * Describes a failure. Its detail and place may quote SQL, an address or a source's words, so they go to the log, under
+     * the request's id, and reach only an admin who asks for them.
      */
     public static ObjectNode of(QdagException failure, Caller reader) {
         ObjectNode document = of(status(failure.code()), failure.code(), failure.summary());
@@ -50,7 +50,7 @@ public final class ProblemDocument {
         if (failure.hint() != null && (reader.admin() || failure.node() == null)) {
             document.put("hint", failure.hint());
         }
-        return document;
+        return failure.isTransient() ? document.put("transient", true) : document;
     }
 
     static ObjectNode of(int status, ErrorCode code, String detail) {

@@ -2,7 +2,7 @@ package io.qdag.gateway.http;
 
 import io.qdag.api.error.ErrorCode;
 import io.qdag.api.value.Json;
-import java.io.IOException;
+import java.nio.ByteBuffer;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
@@ -11,12 +11,13 @@ import tools.jackson.databind.node.ObjectNode;
 /** Problem documents for what the server refuses before any route sees it, in place of its HTML pages. */
 public final class ProtocolErrors implements Request.Handler {
     @Override
-    public boolean handle(Request request, Response response, Callback callback) throws IOException {
+    public boolean handle(Request request, Response response, Callback callback) {
         int status = response.getStatus();
-        var exchange = new Exchange(request, response, 0);
+        response.getHeaders().remove("Cache-Control");
+        String id = Exchange.begin(request, response);
         ObjectNode document = switch (status) {
             case 503 -> {
-                exchange.setHeader("Retry-After", "1");
+                response.getHeaders().put("Retry-After", "1");
                 yield ProblemDocument.of(status, ErrorCode.UNAVAILABLE, "The gateway is stopping.");
             }
             case 500 -> ProblemDocument.of(status, ErrorCode.INTERNAL, "The gateway failed.");
@@ -25,10 +26,7 @@ public final class ProtocolErrors implements Request.Handler {
             default -> ProblemDocument.of(status, ErrorCode.INVALID_INPUT, "The request is not well-formed HTTP.");
         };
         response.getHeaders().put("Content-Type", ProblemDocument.CONTENT_TYPE);
-        response.write(
-                true,
-                java.nio.ByteBuffer.wrap(Json.mapper().writeValueAsBytes(document.put("requestId", exchange.id()))),
-                callback);
+        response.write(true, ByteBuffer.wrap(Json.mapper().writeValueAsBytes(document.put("requestId", id))), callback);
         return true;
     }
 }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 public final class Router {
     private final List<Route> routes = new ArrayList<>();
 
-    record Route(String method, List<String> pattern, Access access, Endpoint endpoint) {
+    record Route(String method, String text, List<String> pattern, Access access, Endpoint endpoint) {
         boolean fits(List<String> path) {
             if (path.size() != pattern.size()) {
                 return false;
@@ -36,7 +36,7 @@ public final class Router {
     }
 
     private Router add(String method, String pattern, Access access, Endpoint endpoint) {
-        routes.add(new Route(method, List.of(pattern.split("/")), access, endpoint));
+        routes.add(new Route(method, pattern, List.of(pattern.split("/")), access, endpoint));
         return this;
     }
 

@@ -11,6 +11,7 @@ import io.qdag.gateway.http.Exchange;
 import io.qdag.gateway.http.ProblemDocument;
 import io.qdag.gateway.http.Router;
 import io.qdag.gateway.http.Routes;
+import io.qdag.gateway.observe.Telemetry;
 import java.io.IOException;
 import java.util.List;
 
@@ -19,9 +20,11 @@ public final class ExecuteRoutes implements Routes {
     private static final List<String> PARAMETERS = List.of("trace", "envelope");
 
     private final Engine engine;
+    private final Telemetry telemetry;
 
-    public ExecuteRoutes(Engine engine) {
+    public ExecuteRoutes(Engine engine, Telemetry telemetry) {
         this.engine = engine;
+        this.telemetry = telemetry;
     }
 
     @Override
@@ -32,6 +35,7 @@ public final class ExecuteRoutes implements Routes {
     private void execute(Exchange exchange) throws IOException {
         GraphDefinition graph = exchange.caller().graph(engine.graphs(), exchange.parameter("name"));
         exchange.allowOnly(PARAMETERS);
+        exchange.admit(graph.name());
         RunOptions options = RunRequests.options(exchange);
         RunRequest request = RunRequests.of(exchange, graph.name(), exchange.body());
         if (exchange.flag("trace")) {
@@ -40,15 +44,20 @@ public final class ExecuteRoutes implements Routes {
             exchange.onFailure(
                     (failure, problem) -> problem.set("diagnostic", ProblemDocument.of(failure.toDiagnostic()))
                             .set("trace", recorder.trace().toJson(true)));
-            RunResult result = engine.execute(request, options.withObserver(recorder));
+            RunResult result = run(exchange, request, options.withObserver(recorder));
             exchange.send(
                     200,
                     Results.envelope(exchange, result)
                             .set("trace", recorder.trace().toJson(true)));
         } else if (exchange.flag("envelope")) {
-            exchange.send(200, Results.envelope(exchange, engine.execute(request, options)));
+            exchange.send(200, Results.envelope(exchange, run(exchange, request, options)));
         } else {
-            Results.send(exchange, engine.execute(request, options));
+            Results.send(exchange, run(exchange, request, options));
         }
+    }
+
+    private RunResult run(Exchange exchange, RunRequest request, RunOptions options) {
+        return exchange.unlessHungUp(() -> telemetry.observe(
+                exchange, request.graph(), options, observed -> engine.execute(request, observed), Telemetry::outcome));
     }
 }

@@ -1,5 +1,7 @@
 package io.qdag.gateway.route;
 
+import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.QdagException;
 import io.qdag.api.value.Json;
 import io.qdag.gateway.access.Caller;
 import io.qdag.gateway.http.Access;
@@ -7,6 +9,7 @@ import io.qdag.gateway.http.Exchange;
 import io.qdag.gateway.http.ProblemDocument;
 import io.qdag.gateway.http.Router;
 import io.qdag.gateway.http.Routes;
+import io.qdag.gateway.observe.Metrics;
 import io.qdag.gateway.registry.GraphWatcher;
 import java.io.IOException;
 import tools.jackson.databind.node.ObjectNode;
@@ -14,9 +17,11 @@ import tools.jackson.databind.node.ObjectNode;
 /** What operators and their machines ask. */
 public final class OperationRoutes implements Routes {
     private final GraphWatcher watcher;
+    private final Metrics metrics;
 
-    public OperationRoutes(GraphWatcher watcher) {
+    public OperationRoutes(GraphWatcher watcher, Metrics metrics) {
         this.watcher = watcher;
+        this.metrics = metrics;
     }
 
     @Override
@@ -26,9 +31,19 @@ public final class OperationRoutes implements Routes {
                         "/health",
                         Access.OPEN,
                         exchange -> exchange.send(200, Json.object().put("status", "ok")))
+                .get("/metrics", Access.CALLER, this::sendMetrics)
                 .get("/v1/caller", Access.CALLER, OperationRoutes::describeCaller)
                 .get("/v1/reload", Access.ADMIN, exchange -> send(exchange, watcher.status()))
                 .post("/v1/reload", Access.ADMIN, exchange -> send(exchange, watcher.reload()));
+    }
+
+    private void sendMetrics(Exchange exchange) throws IOException {
+        // They name every graph and caller.
+        if (!exchange.caller().readsMetrics()) {
+            throw new QdagException(
+                    ErrorCode.FORBIDDEN, "Only admins, and keys with 'metrics: true', may read metrics.");
+        }
+        exchange.send(200, Metrics.CONTENT_TYPE, metrics::writeTo);
     }
 
     private static void describeCaller(Exchange exchange) throws IOException {

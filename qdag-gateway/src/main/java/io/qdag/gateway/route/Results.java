@@ -6,7 +6,6 @@ import io.qdag.core.format.CsvFormat;
 import io.qdag.gateway.http.Exchange;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
-import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import java.util.StringJoiner;
@@ -49,15 +48,12 @@ public final class Results {
         }
         var paths = new StringJoiner(", ");
         for (String path : result.degraded().keySet()) {
-            String ascii = URLEncoder.encode(path, StandardCharsets.UTF_8)
-                    .replace("%2F", "/")
-                    .replace("%5B", "[")
-                    .replace("%5D", "]");
-            if (paths.length() + ascii.length() > LONGEST_HEADER) {
+
+            if (paths.length() + path.length() > LONGEST_HEADER) {
                 paths.add("...");
                 break;
             }
-            paths.add(ascii);
+            paths.add(path);
         }
         exchange.setHeader("QDAG-Degraded", paths.toString());
     }

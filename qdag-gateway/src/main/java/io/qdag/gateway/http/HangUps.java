@@ -1,0 +1,79 @@
+package io.qdag.gateway.http;
+
+import java.io.IOException;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.eclipse.jetty.io.EndPoint;
+import org.eclipse.jetty.util.BufferUtil;
+
+/**
+ * Interrupts the thread of a request whose caller has gone. The server does not read a connection while its request is
+ * being served, so it would find out only when the reply is ready.
+ */
+final class HangUps implements AutoCloseable {
+    private static final long INTERVAL_MILLIS = 250;
+
+    private final Set<Watch> watches = ConcurrentHashMap.newKeySet();
+    private final ScheduledExecutorService sweeper = Executors.newSingleThreadScheduledExecutor(
+            Thread.ofPlatform().name("qdag-hang-ups").daemon().factory());
+
+    HangUps() {
+        var _ = sweeper.scheduleWithFixedDelay(
+                () -> watches.forEach(Watch::look), INTERVAL_MILLIS, INTERVAL_MILLIS, TimeUnit.MILLISECONDS);
+    }
+
+    /** Watches for the current thread, which has read its request in full. */
+    Watch watch(EndPoint connection) {
+        var watch = new Watch(connection);
+        watches.add(watch);
+        return watch;
+    }
+
+    @Override
+    public void close() {
+        sweeper.shutdownNow();
+        watches.forEach(Watch::look);
+    }
+
+    final class Watch {
+        private final Thread thread = Thread.currentThread();
+        private final EndPoint connection;
+        private boolean seenBefore;
+        private boolean ended;
+        private boolean tookBytes;
+
+        private Watch(EndPoint connection) {
+            this.connection = connection;
+        }
+
+        /** Stops watching, and says whether the connection can carry another request. */
+        synchronized boolean end() {
+            ended = true;
+            watches.remove(this);
+            // An interrupt that came too late to stop the work must not break the reply.
+            Thread.interrupted();
+            return !tookBytes;
+        }
+
+        private synchronized void look() {
+            // Quick requests are left alone.
+            if (!ended && (seenBefore || !connection.isOpen()) && hasHungUp()) {
+                thread.interrupt();
+            }
+            seenBefore = true;
+        }
+
+        private boolean hasHungUp() {
+            try {
+                int count = connection.fill(BufferUtil.allocate(1));
+                tookBytes |= count > 0;
+                return count < 0;
+            } catch (IOException _) {
+                return true;
+            }
+        }
+    }
+}
