@@ -10,12 +10,24 @@
   </parent>
 
   <artifactId>qdag-analysis</artifactId>
-  <description>Questions about graphs that need no run.</description>
+  <description>Questions about graphs: lint, drawings, editor schemas, latency estimates and the effects of a change.</description>
 
   <dependencies>
     <dependency>
       <groupId>io.qdag</groupId>
       <artifactId>qdag-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.elk</groupId>
+      <artifactId>org.eclipse.elk.alg.layered</artifactId>
+      <version>0.12.1</version>
+    </dependency>
+    <!-- ELK's generated option classes need it, but its pom does not say so. -->
+    <dependency>
+      <groupId>org.eclipse.xtext</groupId>
+      <artifactId>org.eclipse.xtext.xbase.lib</artifactId>
+      <version>2.42.0</version>
+      <scope>runtime</scope>
     </dependency>
   </dependencies>
 </project>

@@ -28,6 +28,8 @@ import picocli.CommandLine.Command;
             InitCommand.class,
             ServeCommand.class,
             JqCommand.class,
+            GraphCommand.class,
+            SchemaCommand.class,
             CommandLine.HelpCommand.class,
         })
 public final class QdagCommand {

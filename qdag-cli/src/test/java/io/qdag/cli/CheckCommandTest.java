@@ -46,6 +46,12 @@ class CheckCommandTest {
     }
 
     @Test
+    void theExamplesHaveNoWarnings() {
+        Qdag done = Qdag.in(Path.of("../examples"), "check", "--strict");
+        assertThat(done.status()).as(done.err()).isZero();
+    }
+
+    @Test
     void aFolderWithoutGraphsDoesNotPass() {
         assertThat(Qdag.in(project, "check").status()).isEqualTo(2);
     }

@@ -2,19 +2,38 @@ package io.qdag.analysis.lint;
 
 import io.qdag.api.error.Diagnostic;
 import io.qdag.api.error.SourceSpan;
+import io.qdag.core.graph.GraphDefinition;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The warnings found so far. Each has a stable code, a place and a fix. */
+/** The warnings about one graph. Each has a stable code, a place and a fix. */
 final class Findings {
+    private static final Pattern ALLOWANCE = Pattern.compile("#\\s*qdag:\\s*allow\\s+([A-Z_, ]+)");
+
+    private final GraphDefinition graph;
     private final List<Diagnostic> found = new ArrayList<>();
 
-    void warn(String code, SourceSpan span, @Nullable String node, String message, String fix) {
-        found.add(new Diagnostic(Diagnostic.Severity.WARNING, code, span, node, message, fix));
+    Findings(GraphDefinition graph) {
+        this.graph = graph;
     }
 
-    List<Diagnostic> sorted() {
-        return found.stream().distinct().sorted(Diagnostic.BY_POSITION).toList();
+    /** Notes a warning, unless {@code # qdag: allow CODE} stands on its line or on that of its node's name. */
+    void warn(String code, SourceSpan span, @Nullable String node, String message, String fix) {
+        if (!allows(span, code) && (node == null || !allows(graph.node(node).span(), code))) {
+            found.add(new Diagnostic(Diagnostic.Severity.WARNING, code, span, node, message, fix));
+        }
+    }
+
+    List<Diagnostic> all() {
+        return found;
+    }
+
+    private static boolean allows(SourceSpan span, String code) {
+        Matcher allowance = ALLOWANCE.matcher(span.lineText());
+        return allowance.find()
+                && List.of(allowance.group(1).split("[, ]+", -1)).contains(code);
     }
 }

@@ -100,6 +100,10 @@ public final class Outline {
                 || keyPatterns.stream().anyMatch(pattern -> pattern.matcher(key).find());
     }
 
+    public boolean hasDefault(String key) {
+        return defaults.containsKey(key);
+    }
+
     Map<String, JsonNode> defaults() {
         return defaults;
     }

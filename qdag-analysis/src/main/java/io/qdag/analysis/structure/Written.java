@@ -1,0 +1,63 @@
+package io.qdag.analysis.structure;
+
+import io.qdag.api.sql.SqlToken;
+import io.qdag.core.graph.NodeDefinition;
+import io.qdag.core.sql.TableNames;
+import io.qdag.core.yaml.Problems;
+import io.qdag.core.yaml.Scalars;
+import io.qdag.core.yaml.Yaml;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** A node's fields as its author wrote them. */
+public final class Written {
+    private Written() {}
+
+    public static Map<String, Yaml.Entry> fields(NodeDefinition node) {
+        return ((Yaml.Mapping) node.written().value()).entries();
+    }
+
+    public static Optional<Yaml> field(NodeDefinition node, String name) {
+        return Optional.ofNullable(fields(node).get(name))
+                .map(Yaml.Entry::value)
+                .filter(value -> !(value instanceof Yaml.Scalar scalar && scalar.isNull()));
+    }
+
+    /** The items of a field that holds one name or a list of them. */
+    public static List<Yaml.Scalar> names(NodeDefinition node, String name) {
+        return field(node, name).stream()
+                .flatMap(value -> value instanceof Yaml.Sequence list ? list.items().stream() : Stream.of(value))
+                .filter(Yaml.Scalar.class::isInstance)
+                .map(Yaml.Scalar.class::cast)
+                .toList();
+    }
+
+    public static Optional<String> text(NodeDefinition node, String name) {
+        return names(node, name).stream().findFirst().map(Yaml.Scalar::text);
+    }
+
+    /** A mapping that builds an object with just these keys, rather than a macro. */
+    public static Optional<Yaml.Mapping> object(Yaml expression) {
+        return expression instanceof Yaml.Mapping mapping
+                        && mapping.entries().keySet().stream().noneMatch(key -> key.startsWith("$"))
+                ? Optional.of(mapping)
+                : Optional.empty();
+    }
+
+    public static JsonNode json(Yaml value) {
+        return Scalars.toJson(value, new Problems());
+    }
+
+    /** The tables that a node reads from its source, as far as its SQL spells them out. */
+    public static List<String> tables(NodeDefinition node) {
+        return node.uses().templates().stream()
+                .filter(template -> !template.isLocal())
+                .flatMap(template -> TableNames.in(template.lexemes()).stream())
+                .map(SqlToken::name)
+                .distinct()
+                .toList();
+    }
+}
