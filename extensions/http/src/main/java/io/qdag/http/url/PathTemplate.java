@@ -5,6 +5,7 @@ import io.qdag.api.node.Inputs;
 import io.qdag.api.node.NodeSpec;
 import io.qdag.api.node.TextTemplate;
 import java.util.ArrayList;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
@@ -45,6 +46,11 @@ public final class PathTemplate {
 
     public String bind(Inputs inputs, JsonNode... extraVariables) {
         return template.bind(inputs, PathTemplate::write, extraVariables);
+    }
+
+    /** Binds with another way to encode a value. */
+    public String bind(Inputs inputs, Function<JsonNode, String> encoder) {
+        return template.bind(inputs, encoder.andThen(PathTemplate::segment));
     }
 
     /** Whether a server might read an encoded path as having {@code .} or {@code ..} for a segment. */

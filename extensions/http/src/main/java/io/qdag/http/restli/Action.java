@@ -1,0 +1,38 @@
+package io.qdag.http.restli;
+
+import io.qdag.api.value.Json;
+import io.qdag.http.transport.Conversation;
+import io.qdag.http.transport.Message;
+import io.qdag.http.transport.Response;
+import io.qdag.http.transport.ServiceRequest;
+import tools.jackson.databind.JsonNode;
+
+/** The request to run an action. */
+record Action(Message message) implements ServiceRequest {
+    @Override
+    public JsonNode describe() {
+        return Json.object()
+                .put("method", "action")
+                .put("path", message.target())
+                .put("body", message.body());
+    }
+
+    @Override
+    public boolean isRepeatable() {
+        return message.repeatable();
+    }
+
+    @Override
+    public JsonNode sendIn(Conversation conversation) throws InterruptedException {
+        try (Response response = conversation.send(message)) {
+            JsonNode reply = response.json();
+            if (reply.has("value")) {
+                return reply.get("value");
+            }
+            if (reply.isMissingNode() || (reply.isObject() && reply.isEmpty())) {
+                return Json.nullValue();
+            }
+            throw conversation.faults().malformed("something other than an action's value");
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package io.qdag.http.restli;
+
+import io.qdag.api.value.Json;
+import io.qdag.http.transport.Conversation;
+import io.qdag.http.transport.Message;
+import io.qdag.http.transport.Response;
+import java.util.Map;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A resource with its encoded parameters, and the messages that reach it. */
+record Address(String path, String query) {
+    private static final String VERSION = "X-RestLi-Protocol-Version";
+    private static final String TWO = "2.0.0";
+
+    /** Leaves room for a source's own path within the 4,096 bytes that Netty allows a request line. */
+    private static final int LONGEST_TARGET = 3000;
+
+    Address with(String parameter) {
+        return parameter.isEmpty() ? this : new Address(path, query.isEmpty() ? parameter : query + "&" + parameter);
+    }
+
+    String target() {
+        return Message.target(path, query);
+    }
+
+    ObjectNode describe(String method) {
+        return Json.object().put("method", method).put("path", target());
+    }
+
+    /** Reads the resource. A long query is tunnelled: it travels as the body of a POST that stands for a GET. */
+    ObjectNode get(Conversation conversation) throws InterruptedException {
+        Message message = target().length() <= LONGEST_TARGET || query.isEmpty()
+                ? new Message("GET", target(), Map.of(VERSION, TWO), null, true)
+                : new Message(
+                        "POST",
+                        path,
+                        Map.of(
+                                VERSION,
+                                TWO,
+                                "X-HTTP-Method-Override",
+                                "GET",
+                                "Content-Type",
+                                "application/x-www-form-urlencoded"),
+                        query,
+                        true);
+        try (Response response = conversation.send(message)) {
+            if (response.json() instanceof ObjectNode reply) {
+                return reply;
+            }
+            throw conversation.faults().malformed("something other than a Rest.li object");
+        }
+    }
+
+    Message post(String body, String idempotencyKey, boolean repeatable) {
+        return new Message(
+                "POST", target(), Map.of(VERSION, TWO, Message.IDEMPOTENCY_KEY, idempotencyKey), body, repeatable);
+    }
+}

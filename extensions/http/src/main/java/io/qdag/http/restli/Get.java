@@ -1,0 +1,23 @@
+package io.qdag.http.restli;
+
+import io.qdag.http.transport.Conversation;
+import io.qdag.http.transport.ServiceRequest;
+import tools.jackson.databind.JsonNode;
+
+/** The request for one entity. */
+record Get(Address address) implements ServiceRequest {
+    @Override
+    public JsonNode describe() {
+        return address.describe("get");
+    }
+
+    @Override
+    public boolean isRepeatable() {
+        return true;
+    }
+
+    @Override
+    public JsonNode sendIn(Conversation conversation) throws InterruptedException {
+        return address.get(conversation);
+    }
+}
