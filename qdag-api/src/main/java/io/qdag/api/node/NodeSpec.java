@@ -3,6 +3,7 @@ package io.qdag.api.node;
 import io.qdag.api.definition.Setting;
 import io.qdag.api.sql.SqlDialect;
 import io.qdag.api.sql.SqlTemplate;
+import java.util.Optional;
 
 /**
  * A node as its author wrote it. What a type compiles or names through it is how the engine learns the node's
@@ -52,4 +53,10 @@ public interface NodeSpec {
 
     /** The configured source that a setting names. It must serve this type of node. */
     SourceReference source(Setting setting);
+
+    /**
+     * The source behind a reference, to check a node against what the source knows without a call. It is empty if the
+     * source is of another class, as a stand-in is, or was not set up. Requests still go through the reference.
+     */
+    <S> Optional<S> configured(SourceReference source, Class<S> type);
 }

@@ -232,6 +232,14 @@ final class NodeCompiler implements NodeSpec {
                 source == null ? Workload.BLOCKING : source.source().workload());
     }
 
+    @Override
+    public <S> Optional<S> configured(SourceReference source, Class<S> sourceType) {
+        return Optional.ofNullable(language.configuration().sources().get(source.name()))
+                .map(ConfiguredSource::source)
+                .filter(sourceType::isInstance)
+                .map(sourceType::cast);
+    }
+
     private JqExpression noted(JqExpression expression, boolean dotIsInput) {
         uses.expressions().add(new Uses.Compiled(expression, dotIsInput));
         return expression;
