@@ -26,6 +26,7 @@
     <module>extensions/sketches</module>
     <module>extensions/pinot</module>
     <module>extensions/http</module>
+    <module>extensions/grpc</module>
     <module>extensions/duckdb</module>
     <module>qdag-testkit</module>
     <module>qdag-analysis</module>
@@ -81,6 +82,11 @@
       <dependency>
         <groupId>io.qdag</groupId>
         <artifactId>qdag-http</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.qdag</groupId>
+        <artifactId>qdag-grpc</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -1,0 +1,192 @@
+package io.qdag.grpc;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.Descriptors;
+import com.google.protobuf.InvalidProtocolBufferException;
+import io.grpc.CallOptions;
+import io.grpc.Channel;
+import io.grpc.ChannelCredentials;
+import io.grpc.ClientCall;
+import io.grpc.ClientInterceptors;
+import io.grpc.Grpc;
+import io.grpc.InsecureChannelCredentials;
+import io.grpc.ManagedChannel;
+import io.grpc.Metadata;
+import io.grpc.MethodDescriptor;
+import io.grpc.StatusRuntimeException;
+import io.grpc.TlsChannelCredentials;
+import io.grpc.stub.ClientCalls;
+import io.grpc.stub.MetadataUtils;
+import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.QdagException;
+import io.qdag.api.source.SourceCall;
+import io.qdag.api.value.Budget;
+import io.qdag.api.value.Json;
+import io.qdag.grpc.message.ReplyDecoder;
+import io.qdag.grpc.message.RequestEncoder;
+import io.qdag.grpc.schema.Catalogue;
+import io.qdag.grpc.schema.MethodName;
+import io.qdag.grpc.schema.Reflection;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.time.InstantSource;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+
+/** One source's channel, and the calls on it. */
+final class Client implements AutoCloseable {
+    /** Messages stay bytes on gRPC's threads, so that they are decoded on the node's, under its budget. */
+    private static final MethodDescriptor.Marshaller<ByteString> BYTES = new MethodDescriptor.Marshaller<>() {
+        @Override
+        public InputStream stream(ByteString message) {
+            return message.newInput();
+        }
+
+        @Override
+        public ByteString parse(InputStream stream) {
+            try {
+                return ByteString.readFrom(stream);
+            } catch (IOException failure) {
+                throw new UncheckedIOException(failure);
+            }
+        }
+    };
+
+    private final Endpoint endpoint;
+    private final @Nullable Catalogue descriptors;
+    private final Reflection reflection = new Reflection(InstantSource.system());
+    private final ManagedChannel channel;
+
+    Client(Endpoint endpoint, @Nullable Catalogue descriptors) {
+        this.endpoint = endpoint;
+        this.descriptors = descriptors;
+        ChannelCredentials credentials =
+                endpoint.plaintext() ? InsecureChannelCredentials.create() : TlsChannelCredentials.create();
+        // Only the engine repeats a call: gRPC would do so on the word of a DNS record, even for one that writes.
+        channel = Grpc.newChannelBuilder("dns:///" + endpoint.target(), credentials)
+                .disableRetry()
+                .disableServiceConfigLookUp()
+                .build();
+    }
+
+    JsonNode call(GrpcRequest request, SourceCall terms) throws InterruptedException {
+        var options = CallOptions.DEFAULT.withDeadlineAfter(terms.timeout());
+        Channel caller =
+                ClientInterceptors.intercept(channel, MetadataUtils.newAttachHeadersInterceptor(metadata(terms)));
+        Function<String, Catalogue> catalogues =
+                symbol -> descriptors != null ? descriptors : reflection.catalogueOf(symbol, caller, options);
+        try {
+            Descriptors.MethodDescriptor method =
+                    catalogues.apply(request.method().service()).method(request.method());
+            request.fields().check(method.getOutputType());
+            Function<String, Descriptors.Descriptor> types =
+                    name -> catalogues.apply(name).message(name);
+            ByteString message = encode(request, method, types);
+            var decoder = new ReplyDecoder(types, terms.budget());
+            ClientCall<ByteString, ByteString> call = keyed(caller, request)
+                    .newCall(
+                            wireMethod(request.method(), method),
+                            options.withMaxInboundMessageSize(endpoint.mostBytes()));
+            return method.isServerStreaming()
+                    ? readStream(
+                            call,
+                            message,
+                            reply -> decoder.decode(reply, method.getOutputType(), request.fields()),
+                            terms.budget())
+                    : decoder.decode(
+                            ClientCalls.blockingUnaryCall(call, message), method.getOutputType(), request.fields());
+        } catch (StatusRuntimeException failure) {
+            if (Thread.interrupted()) {
+                throw new InterruptedException();
+            }
+            throw Statuses.failure(endpoint, failure.getStatus());
+        } catch (IOException failure) {
+            throw endpoint.failure(ErrorCode.MALFORMED_REPLY, "replied with a message that does not fit its type")
+                    .withDetail(failure.getMessage());
+        }
+    }
+
+    @Override
+    public void close() {
+        channel.shutdownNow();
+    }
+
+    private interface Decoding {
+        JsonNode of(ByteString reply) throws IOException;
+    }
+
+    private JsonNode readStream(
+            ClientCall<ByteString, ByteString> call, ByteString message, Decoding decoding, Budget budget)
+            throws IOException {
+        ArrayNode all = Json.array();
+        long bytes = 0;
+        Iterator<ByteString> replies = ClientCalls.blockingServerStreamingCall(call, message);
+        try {
+            while (replies.hasNext()) {
+                ByteString reply = replies.next();
+                bytes += reply.size();
+                if (bytes > endpoint.mostBytes()) {
+                    throw Statuses.tooLarge(endpoint);
+                }
+                if (all.size() == budget.rowLimit()) {
+                    throw endpoint.failure(ErrorCode.TOO_MANY_ROWS, "streamed more than " + all.size() + " replies")
+                            .withHint("Ask for fewer, or raise limits.rows.");
+                }
+                all.add(decoding.of(reply));
+            }
+            return all;
+        } finally {
+            call.cancel("The reply is no longer needed.", null);
+        }
+    }
+
+    private ByteString encode(
+            GrpcRequest request, Descriptors.MethodDescriptor method, Function<String, Descriptors.Descriptor> types) {
+        try {
+            return RequestEncoder.encode(request.message(), method.getInputType(), types);
+        } catch (InvalidProtocolBufferException failure) {
+            throw new QdagException(
+                            ErrorCode.INVALID_VALUE,
+                            "The request does not fit the method of source '" + endpoint.source() + "'.")
+                    .withDetail(failure.getMessage());
+        }
+    }
+
+    private Metadata metadata(SourceCall terms) {
+        var headers = new TreeMap<String, String>(String.CASE_INSENSITIVE_ORDER);
+        headers.putAll(terms.headers());
+        headers.putAll(endpoint.headers());
+        headers.putAll(endpoint.claims().headersFor(terms.principal()));
+        return metadata(headers);
+    }
+
+    private static Channel keyed(Channel caller, GrpcRequest request) {
+        return ClientInterceptors.intercept(
+                caller,
+                MetadataUtils.newAttachHeadersInterceptor(
+                        metadata(Map.of("idempotency-key", request.idempotencyKey()))));
+    }
+
+    private static Metadata metadata(Map<String, String> headers) {
+        var metadata = new Metadata();
+        headers.forEach((name, value) -> metadata.put(Metadata.Key.of(name, Metadata.ASCII_STRING_MARSHALLER), value));
+        return metadata;
+    }
+
+    private static MethodDescriptor<ByteString, ByteString> wireMethod(
+            MethodName name, Descriptors.MethodDescriptor method) {
+        return MethodDescriptor.newBuilder(BYTES, BYTES)
+                .setFullMethodName(name.toString())
+                .setType(
+                        method.isServerStreaming()
+                                ? MethodDescriptor.MethodType.SERVER_STREAMING
+                                : MethodDescriptor.MethodType.UNARY)
+                .build();
+    }
+}

@@ -1,0 +1,75 @@
+package io.qdag.grpc;
+
+import io.qdag.api.definition.Field;
+import io.qdag.api.definition.Setting;
+import io.qdag.api.definition.Shape;
+import io.qdag.api.definition.Shape.Plain;
+import io.qdag.api.node.Expression;
+import io.qdag.api.node.Node;
+import io.qdag.api.node.NodeSpec;
+import io.qdag.api.node.NodeType;
+import io.qdag.api.node.SourceReference;
+import io.qdag.api.node.Step;
+import io.qdag.api.value.Json;
+import io.qdag.grpc.message.Selection;
+import io.qdag.grpc.schema.MethodName;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+
+/** The GRPC node. */
+public final class GrpcNodeType implements NodeType {
+    private static final Pattern METHOD = Pattern.compile("/?([\\w.]+)/(\\w+)");
+
+    @Override
+    public String name() {
+        return "GRPC";
+    }
+
+    @Override
+    public String description() {
+        return "The reply of a gRPC method as JSON; an array, if the method streams its replies.";
+    }
+
+    @Override
+    public List<Field> fields() {
+        return List.of(
+                Field.required("source", Plain.TEXT, "A grpc source in qdag.yaml.")
+                        .alsoSpelt("d2"),
+                Field.required("method", Plain.TEXT, "As in pkg.Service/Method."),
+                Field.optional("request", Plain.EXPRESSION, "The request message as JSON. Default: an empty one."),
+                Field.optional(
+                        "fields", Shape.oneOrMore(Plain.TEXT), "The fields of the reply to keep, such as items.id."),
+                Field.optional(
+                        "idempotent",
+                        Plain.FLAG,
+                        "Calling it twice does no harm, so it may be retried, cached and shared."));
+    }
+
+    @Override
+    public Node compile(NodeSpec spec) {
+        SourceReference source = spec.source(spec.get("source"));
+        Expression request = spec.expression(spec.get("request"));
+        Selection fields = Selection.read(spec.get("fields"));
+        boolean idempotent = spec.get("idempotent").flag(false);
+        Setting written = spec.get("method");
+        Matcher parts = METHOD.matcher(written.text("").strip());
+        boolean wellFormed = parts.matches();
+        var method = wellFormed ? new MethodName(parts.group(1), parts.group(2)) : new MethodName("", "");
+        if (wellFormed) {
+            spec.configured(source, GrpcSource.class).ifPresent(known -> known.check(method, fields, spec));
+        } else if (written.isPresent()) {
+            written.reject("A method is written pkg.Service/Method.", "For example: grpc.health.v1.Health/Check");
+        }
+        return inputs -> {
+            JsonNode message = request.evaluateAs(GrpcNodeType::message, inputs);
+            return new Step.Complete(
+                    source.send(new GrpcRequest(method, message, fields, idempotent, inputs.idempotencyKey()), inputs));
+        };
+    }
+
+    private static JsonNode message(JsonNode value) {
+        return value.isNull() ? Json.object() : value;
+    }
+}
