@@ -33,7 +33,6 @@ public final class Exchange {
     private static final String REQUEST_ID = "X-Request-Id";
     private static final HttpField NO_STORE = new PreEncodedHttpField("Cache-Control", "no-store");
     private static final HttpField NO_SNIFFING = new PreEncodedHttpField("X-Content-Type-Options", "nosniff");
-    private static final Runnable NOTHING = () -> {};
 
     private static final Pattern SAFE_ID = Pattern.compile("[\\w.:-]{1,128}");
     private static final ObjectWriter JSON = Json.mapper()
@@ -48,8 +47,8 @@ public final class Exchange {
     private final List<String> path;
     private List<String> pattern = List.of();
     private Caller caller = Caller.ANONYMOUS;
-    private Runnable place = NOTHING;
-    private Runnable memory = NOTHING;
+    private Runnable place = () -> {};
+    private Runnable memory = () -> {};
     private BiConsumer<QdagException, ObjectNode> problemExtras = (_, _) -> {};
 
     /** What all of a gateway's requests draw on. */
@@ -237,7 +236,7 @@ public final class Exchange {
 
     private void holdMemory(long bytes) {
         memory.run();
-        memory = NOTHING;
+        memory = () -> {};
         memory = resources.admission().reserve(caller, bytes);
     }
 
