@@ -2,3 +2,4 @@
 sources:
   members: {type: pinot, url: "${PINOT_URL:-http://127.0.0.1:8099}"}
   travel: {type: pinot, url: "${PINOT_URL:-http://127.0.0.1:8099}"}
+  careers: {type: pinot, url: "${PINOT_URL:-http://127.0.0.1:8099}"}

@@ -1,4 +1,4 @@
-# Both sources are files, queried in this process. pinot.yaml points the same graphs at a Pinot cluster.
+# The sources are files, queried in this process. pinot.yaml points the same graphs at a Pinot cluster.
 sources:
   members:
     type: duckdb
@@ -10,3 +10,9 @@ sources:
     tables:
       flights: data/flights.csv
       airports: data/airports.csv
+  careers:
+    type: duckdb
+    tables:
+      memberSkills: data/member-skills.csv
+      talent: data/talent.csv
+      talentByOrganization: data/talent-by-organization.csv

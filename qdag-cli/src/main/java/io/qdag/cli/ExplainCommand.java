@@ -46,10 +46,18 @@ final class ExplainCommand implements Callable<Integer> {
     @Mixin
     private RequestOptions request;
 
-    @Option(names = "--mock", paramLabel = "NODE=JSON|@FILE", order = 20, description = "A node's value, to bind what depends on it. Repeatable.")
+    @Option(
+            names = "--mock",
+            paramLabel = "NODE=JSON|@FILE",
+            order = 20,
+            description = "A node's value, to bind what depends on it. Repeatable.")
     private Map<String, String> mocks = new LinkedHashMap<>();
 
-    @Option(names = "--case", paramLabel = "TEXT", order = 21, description = "Start from the input, mocks and tables of the test case whose name holds this text.")
+    @Option(
+            names = "--case",
+            paramLabel = "TEXT",
+            order = 21,
+            description = "Start from the input, mocks and tables of the test case whose name holds this text.")
     private @Nullable String part;
 
     @Mixin
@@ -57,27 +65,50 @@ final class ExplainCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        // A source keeps its own dialect, unless the SQL may have to run on a case's tables. Data files need not be there.
-        EngineBuilder builder = project.builderFor(graph).offline()
-                .replaceSources((_, type) -> part != null || type.equals("duckdb") ? Optional.of(new AbsentSource()) : Optional.empty());
-        try (Engine engine = builder.build(); TestRunner runner = TestRunner.on(engine)) {
+        // A source keeps its own dialect, unless the SQL may have to run on a case's tables. Data files need not be
+        // there.
+        EngineBuilder builder = project.builderFor(graph)
+                .offline()
+                .replaceSources((_, type) ->
+                        part != null || type.equals("duckdb") ? Optional.of(new AbsentSource()) : Optional.empty());
+        try (Engine engine = builder.build();
+                TestRunner runner = TestRunner.on(engine)) {
             RunRequest given = request.request(engine.graphs().entry().orElseThrow());
-            Scenario scenario = part == null ? Scenario.of(given) : overlay(testCase(given.graph(), part).scenario(), given);
+            Scenario scenario = part == null
+                    ? Scenario.of(given)
+                    : overlay(testCase(given.graph(), part).scenario(), given);
             for (var mock : mocks.entrySet()) {
                 scenario = scenario.withMock(mock.getKey(), RequestOptions.read(mock.getValue(), "--mock"));
             }
-            Explanation.of(runner, scenario).stream().map(TableFormat::printable).forEach(command.commandLine().getOut()::println);
+            Explanation.of(runner, scenario).stream()
+                    .map(TableFormat::printable)
+                    .forEach(command.commandLine().getOut()::println);
             return ExitStatus.SUCCESS;
         }
     }
 
     private TestCase testCase(String name, String text) {
-        List<TestCase> all = TestFile.inProject(project.folder()).stream().filter(file -> file.graph().equals(name)).flatMap(file -> file.cases().stream()).toList();
-        List<TestCase> exact = all.stream().filter(testCase -> testCase.name().equals(text)).toList();
-        List<TestCase> fitting = !exact.isEmpty() ? exact : all.stream().filter(testCase -> testCase.name().toLowerCase(Locale.ROOT).contains(text.toLowerCase(Locale.ROOT))).toList();
+        List<TestCase> all = TestFile.inProject(project.folder()).stream()
+                .filter(file -> file.graph().equals(name))
+                .flatMap(file -> file.cases().stream())
+                .toList();
+        List<TestCase> exact =
+                all.stream().filter(testCase -> testCase.name().equals(text)).toList();
+        List<TestCase> fitting = !exact.isEmpty()
+                ? exact
+                : all.stream()
+                        .filter(testCase ->
+                                testCase.name().toLowerCase(Locale.ROOT).contains(text.toLowerCase(Locale.ROOT)))
+                        .toList();
         if (fitting.size() != 1) {
-            throw new QdagException(ErrorCode.INVALID_INPUT, (fitting.isEmpty() ? "No case" : "More than one case") + " of " + name + " has '" + text + "' in its name.")
-                    .withHint(Suggestions.hint(text, (fitting.isEmpty() ? all : fitting).stream().map(TestCase::name).toList()));
+            throw new QdagException(
+                            ErrorCode.INVALID_INPUT,
+                            (fitting.isEmpty() ? "No case" : "More than one case") + " of " + name + " has '" + text
+                                    + "' in its name.")
+                    .withHint(Suggestions.hint(
+                            text,
+                            (fitting.isEmpty() ? all : fitting)
+                                    .stream().map(TestCase::name).toList()));
         }
         return fitting.getFirst();
     }
@@ -85,7 +116,11 @@ final class ExplainCommand implements Callable<Integer> {
     /** What the command line gives goes over what the case does, key by key. */
     private static Scenario overlay(Scenario scenario, RunRequest given) {
         RunRequest own = scenario.request();
-        return scenario.withRequest(new RunRequest(own.graph(), overlay(own.input(), given.input()), overlay(own.principal(), given.principal()), given.now() != null ? given.now() : own.now()));
+        return scenario.withRequest(new RunRequest(
+                own.graph(),
+                overlay(own.input(), given.input()),
+                overlay(own.principal(), given.principal()),
+                given.now() != null ? given.now() : own.now()));
     }
 
     private static JsonNode overlay(JsonNode own, JsonNode given) {

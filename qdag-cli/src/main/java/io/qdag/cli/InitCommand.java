@@ -23,7 +23,8 @@ import picocli.CommandLine.Spec;
 @Command(name = "init", description = "Creates a starter project with data, a graph and its test. Overwrites nothing.")
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class InitCommand implements Callable<Integer> {
-    private static final List<String> FILES = List.of("qdag.yaml", "data/orders.csv", "graphs/revenue.yaml", "tests/revenue.yaml");
+    private static final List<String> FILES =
+            List.of("qdag.yaml", "data/orders.csv", "graphs/revenue.yaml", "tests/revenue.yaml");
 
     @Spec
     private CommandSpec command;
@@ -37,14 +38,19 @@ final class InitCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         Path folder = project.folder().resolve(place).normalize();
-        List<String> taken = Stream.concat(FILES.stream(), Stream.of("qdag.yml")).filter(name -> exists(folder.resolve(name))).toList();
+        List<String> taken = Stream.concat(FILES.stream(), Stream.of("qdag.yml"))
+                .filter(name -> exists(folder.resolve(name)))
+                .toList();
         if (!taken.isEmpty()) {
-            throw new QdagException(ErrorCode.INVALID_INPUT, "Nothing was written, since " + folder.resolve(taken.getFirst()) + " is already there.")
+            throw new QdagException(
+                            ErrorCode.INVALID_INPUT,
+                            "Nothing was written, since " + folder.resolve(taken.getFirst()) + " is already there.")
                     .withHint("Name a new folder: qdag init FOLDER");
         }
         PrintWriter out = command.commandLine().getOut();
         for (String name : FILES) {
-            try (InputStream starter = Objects.requireNonNull(InitCommand.class.getResourceAsStream("starter/" + name))) {
+            try (InputStream starter =
+                    Objects.requireNonNull(InitCommand.class.getResourceAsStream("starter/" + name))) {
                 OutputFiles.write(folder.resolve(name), new String(starter.readAllBytes(), StandardCharsets.UTF_8));
             }
             out.println("created " + folder.resolve(name));

@@ -51,13 +51,24 @@ final class RunCommand implements Callable<Integer> {
             description = "How to print it (default: table on a terminal, else json).")
     private Format format = Boolean.getBoolean("qdag.terminal") ? Format.TABLE : Format.JSON;
 
-    @Option(names = "--node", paramLabel = "NAME", order = 21, description = "Print this node's value, and run only what it needs.")
+    @Option(
+            names = "--node",
+            paramLabel = "NAME",
+            order = 21,
+            description = "Print this node's value, and run only what it needs.")
     private @Nullable String node;
 
-    @Option(names = "--trace", order = 22, description = "Show each node's time, rows and cache use, on standard error.")
+    @Option(
+            names = "--trace",
+            order = 22,
+            description = "Show each node's time, rows and cache use, on standard error.")
     private boolean trace;
 
-    @Option(names = "--record", paramLabel = "FILE", order = 23, description = "Save the run as a case in this test file.")
+    @Option(
+            names = "--record",
+            paramLabel = "FILE",
+            order = 23,
+            description = "Save the run as a case in this test file.")
     private @Nullable Path recording;
 
     @Mixin
@@ -73,28 +84,32 @@ final class RunCommand implements Callable<Integer> {
             PrintWriter err = command.commandLine().getErr();
             RunResult result;
             try {
-                result = engine.execute(recorder == null ? asked : recorder.request(), trace || recorder != null ? options.withObserver(tracer) : options);
+                result = engine.execute(
+                        recorder == null ? asked : recorder.request(),
+                        trace || recorder != null ? options.withObserver(tracer) : options);
             } finally {
                 if (trace) {
                     Waterfall.write(tracer.trace(), err);
                 }
             }
             print(result);
-            return recorder == null || recorder.record(engine, node, tracer.trace(), err) ? ExitStatus.SUCCESS : ExitStatus.FAILED;
+            return recorder == null || recorder.record(engine, node, tracer.trace(), err)
+                    ? ExitStatus.SUCCESS
+                    : ExitStatus.FAILED;
         }
     }
 
     private void print(RunResult result) throws IOException {
-            CommandLine streams = command.commandLine();
-            switch (format) {
-                case TABLE -> TableFormat.write(result.value(), streams.getOut());
-                case JSON -> JsonFormat.write(result.value(), streams.getOut());
-                case CSV -> CsvFormat.write(result.value(), streams.getOut());
-            }
-            streams.getOut().flush();
-            result.degraded()
-                    .forEach((node, reason) -> streams.getErr()
-                            .println("warning: the result is degraded at node '" + node + "'. "
-                                    + TableFormat.printable(reason)));
+        CommandLine streams = command.commandLine();
+        switch (format) {
+            case TABLE -> TableFormat.write(result.value(), streams.getOut());
+            case JSON -> JsonFormat.write(result.value(), streams.getOut());
+            case CSV -> CsvFormat.write(result.value(), streams.getOut());
+        }
+        streams.getOut().flush();
+        result.degraded()
+                .forEach((node, reason) -> streams.getErr()
+                        .println("warning: the result is degraded at node '" + node + "'. "
+                                + TableFormat.printable(reason)));
     }
 }

@@ -33,7 +33,8 @@ final class RunRecorder {
     RunRecorder(Path file, Path project, RunRequest request) {
         this.file = file;
         this.project = project;
-        this.request = request.now() != null ? request : request.withNow(Instant.now().truncatedTo(ChronoUnit.MILLIS));
+        this.request =
+                request.now() != null ? request : request.withNow(Instant.now().truncatedTo(ChronoUnit.MILLIS));
         var _ = existing();
     }
 
@@ -44,13 +45,19 @@ final class RunRecorder {
 
     /** Writes the run as a case, after the file's own if it has any, and tries it. */
     boolean record(Engine engine, @Nullable String node, Trace trace, PrintWriter err) {
-        Recording recording = Recording.of(request, node, trace, engine.language().configuration());
+        Recording recording =
+                Recording.of(request, node, trace, engine.language().configuration());
         TestFile existing = existing();
         String text = existing == null
                 ? recording.asFile(file)
-                : recording.addedTo(existing).orElseThrow(() -> refusal("A case cannot be added to " + file + " as it is laid out."));
+                : recording
+                        .addedTo(existing)
+                        .orElseThrow(() -> refusal("A case cannot be added to " + file + " as it is laid out."));
         if (text.getBytes(StandardCharsets.UTF_8).length > SourceFile.MAX_BYTES) {
-            throw new QdagException(ErrorCode.INPUT_TOO_LARGE, "The recording is larger than the " + (SourceFile.MAX_BYTES >> 20) + " MB that a test file may be.")
+            throw new QdagException(
+                            ErrorCode.INPUT_TOO_LARGE,
+                            "The recording is larger than the " + (SourceFile.MAX_BYTES >> 20)
+                                    + " MB that a test file may be.")
                     .withHint("Record a run with fewer rows.");
         }
         TestFile written = TestFile.parse(text, file, project);
@@ -65,7 +72,8 @@ final class RunRecorder {
         }
         try (TestRunner runner = TestRunner.on(engine)) {
             CaseResult replay = runner.run(written.cases().getLast());
-            err.println(TableFormat.printable("Recorded in " + file + " as '" + replay.testCase().name() + (replay.passed() ? "'." : "', but the case does not pass:")));
+            err.println(TableFormat.printable("Recorded in " + file + " as '"
+                    + replay.testCase().name() + (replay.passed() ? "'." : "', but the case does not pass:")));
             replay.report().lines().forEach(line -> err.println("  " + TableFormat.printable(line)));
             return replay.passed();
         }
@@ -82,7 +90,8 @@ final class RunRecorder {
         try {
             existing = TestFile.under(List.of(file.normalize()), project).getFirst();
         } catch (InvalidProjectException invalid) {
-            throw refusal(file + " is not a valid test file, and would be lost.").withDetail(invalid.diagnostics().getFirst().message());
+            throw refusal(file + " is not a valid test file, and would be lost.")
+                    .withDetail(invalid.diagnostics().getFirst().message());
         }
         if (!existing.graph().equals(request.graph())) {
             throw refusal(file + " tests another graph, " + existing.graph() + ".");

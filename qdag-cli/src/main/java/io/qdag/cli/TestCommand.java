@@ -33,10 +33,16 @@ final class TestCommand implements Callable<Integer> {
     @Spec
     private CommandSpec command;
 
-    @Parameters(paramLabel = "GRAPH|FILE", description = "Graphs, test files or folders to test (default: all of tests/).")
+    @Parameters(
+            paramLabel = "GRAPH|FILE",
+            description = "Graphs, test files or folders to test (default: all of tests/).")
     private List<String> chosen = new ArrayList<>();
 
-    @Option(names = "--case", paramLabel = "TEXT", order = 1, description = "Only the cases whose names hold this text.")
+    @Option(
+            names = "--case",
+            paramLabel = "TEXT",
+            order = 1,
+            description = "Only the cases whose names hold this text.")
     private String part = "";
 
     @Option(names = "--update", order = 2, description = "Write the actual values into the cases that expect others.")
@@ -61,7 +67,9 @@ final class TestCommand implements Callable<Integer> {
             for (TestFile file : files) {
                 List<CaseResult> ofFile = run(file, runner);
                 if (update) {
-                    ofFile = TestUpdate.apply(file, ofFile, project.folder(), report).map(updated -> run(updated, runner)).orElse(ofFile);
+                    ofFile = TestUpdate.apply(file, ofFile, project.folder(), report)
+                            .map(updated -> run(updated, runner))
+                            .orElse(ofFile);
                 }
                 report.file(file, ofFile);
                 results.addAll(ofFile);
@@ -95,13 +103,18 @@ final class TestCommand implements Callable<Integer> {
         }
         var files = new LinkedHashMap<Path, TestFile>();
         for (String name : chosen) {
-            Path path = Files.exists(Path.of(name)) ? Path.of(name) : project.folder().resolve(name);
+            Path path = Files.exists(Path.of(name))
+                    ? Path.of(name)
+                    : project.folder().resolve(name);
             List<TestFile> found;
-            if (runner.graphs().find(name).isEmpty() && (Files.exists(path) || name.contains(".") || name.contains("/"))) {
+            if (runner.graphs().find(name).isEmpty()
+                    && (Files.exists(path) || name.contains(".") || name.contains("/"))) {
                 found = TestFile.under(List.of(path), project.folder());
             } else {
                 String graph = runner.graphs().get(name).name();
-                found = TestFile.inProject(project.folder()).stream().filter(file -> file.graph().equals(graph)).toList();
+                found = TestFile.inProject(project.folder()).stream()
+                        .filter(file -> file.graph().equals(graph))
+                        .toList();
             }
             if (found.isEmpty()) {
                 throw new QdagException(ErrorCode.INVALID_INPUT, "There is no test file for '" + name + "'.");
@@ -113,7 +126,10 @@ final class TestCommand implements Callable<Integer> {
 
     private QdagException nothingToRun(boolean noFiles) {
         return noFiles
-                ? new QdagException(ErrorCode.INVALID_INPUT, "There are no test files in " + project.folder().resolve("tests").normalize() + ".")
+                ? new QdagException(
+                                ErrorCode.INVALID_INPUT,
+                                "There are no test files in "
+                                        + project.folder().resolve("tests").normalize() + ".")
                         .withHint("Write one, or record one with 'qdag run GRAPH --record tests/NAME.yaml'.")
                 : new QdagException(ErrorCode.INVALID_INPUT, "No case has '" + part + "' in its name.");
     }

@@ -30,7 +30,8 @@ final class TestReport {
             }
         }
         if (passed > 0) {
-            print("ok   " + file.path() + ": " + (passed < results.size() ? passed + " of " : "") + ErrorReport.count(results.size(), "case"));
+            print("ok   " + file.path() + ": " + (passed < results.size() ? passed + " of " : "")
+                    + ErrorReport.count(results.size(), "case"));
         }
         out.flush();
     }
@@ -38,11 +39,17 @@ final class TestReport {
     /** Shows what was wrong before, so that a change is seen and not just accepted. */
     void updated(CaseResult before) {
         updated++;
-        block("updated", before, before.testCase().expectations().isEmpty() ? "It now expects its result." : before.report());
+        block(
+                "updated",
+                before,
+                before.testCase().expectations().isEmpty() ? "It now expects its result." : before.report());
     }
 
     void notUpdated(CaseResult result) {
-        block("not updated", result, "Its expected value is shared with another place through a YAML anchor. Change it by hand.");
+        block(
+                "not updated",
+                result,
+                "Its expected value is shared with another place through a YAML anchor. Change it by hand.");
     }
 
     void coverage(Coverage coverage) throws IOException {
@@ -56,7 +63,8 @@ final class TestReport {
                                 graph.graph(),
                                 share(graph.missedNodes(), graph.nodes()),
                                 share(graph.missedBranches(), graph.branches()),
-                                Stream.concat(graph.missedNodes().stream(), graph.missedBranches().stream()).collect(Collectors.joining(", ")),
+                                Stream.concat(graph.missedNodes().stream(), graph.missedBranches().stream())
+                                        .collect(Collectors.joining(", ")),
                                 String.join(", ", graph.onlyMocked())))
                         .toList(),
                 out);
@@ -65,13 +73,15 @@ final class TestReport {
 
     void summary(List<CaseResult> results) {
         long passed = results.stream().filter(CaseResult::passed).count();
-        out.println(passed + " passed, " + (results.size() - passed) + " failed" + (updated == 0 ? "." : ", " + updated + " updated."));
+        out.println(passed + " passed, " + (results.size() - passed) + " failed"
+                + (updated == 0 ? "." : ", " + updated + " updated."));
         out.flush();
     }
 
     private void block(String verdict, CaseResult result, String text) {
         SourceSpan span = result.testCase().span();
-        print(verdict + " " + span.file() + ":" + span.line() + ": " + result.testCase().name());
+        print(verdict + " " + span.file() + ":" + span.line() + ": "
+                + result.testCase().name());
         text.lines().forEach(line -> print("  " + line));
     }
 

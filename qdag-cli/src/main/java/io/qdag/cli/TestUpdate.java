@@ -16,7 +16,8 @@ final class TestUpdate {
     /** Rewrites the cases that fail by their values alone, and gives the file as it then is; nothing if it is the same. */
     static Optional<TestFile> apply(TestFile file, List<CaseResult> results, Path project, TestReport report) {
         var editor = new TestFileEditor(file);
-        List<CaseResult> outdated = new ArrayList<>(results.stream().filter(result -> !result.updates().isEmpty()).toList());
+        List<CaseResult> outdated = new ArrayList<>(
+                results.stream().filter(result -> !result.updates().isEmpty()).toList());
         Optional<String> text = editor.with(changes(file, outdated));
         if (text.isEmpty()) {
             for (CaseResult result : List.copyOf(outdated)) {
@@ -41,8 +42,11 @@ final class TestUpdate {
 
     private static List<TestFileEditor.Change> changes(TestFile file, List<CaseResult> results) {
         return results.stream()
-                .flatMap(result -> result.updates().entrySet().stream().map(update -> new TestFileEditor.Change(
-                        file.cases().indexOf(result.testCase()), update.getKey().isEmpty() ? null : update.getKey(), update.getValue())))
+                .flatMap(result -> result.updates().entrySet().stream()
+                        .map(update -> new TestFileEditor.Change(
+                                file.cases().indexOf(result.testCase()),
+                                update.getKey().isEmpty() ? null : update.getKey(),
+                                update.getValue())))
                 .toList();
     }
 }

@@ -28,7 +28,9 @@ final class Waterfall {
         TableFormat.align(
                 List.of("node", "type", "start", "took", "rows", "timeline", "notes"),
                 List.of(false, false, true, true, true, false, false),
-                trace.nodes().stream().map(entry -> row(entry, trace.duration(), hidden.contains(entry.path()))).toList(),
+                trace.nodes().stream()
+                        .map(entry -> row(entry, trace.duration(), hidden.contains(entry.path())))
+                        .toList(),
                 out);
         out.println("Times are in ms, of " + milliseconds(trace.duration()) + " in all. Critical path (#): "
                 + trace.nodes().stream()
@@ -43,8 +45,17 @@ final class Waterfall {
             return List.of(entry.path(), entry.node().type(), "", "", "", "", "skipped");
         }
         // The number of rows that go into a private count may be that very count.
-        String rows = entry.rows().isEmpty() ? "" : isPrivate ? "private" : Integer.toString(entry.rows().getAsInt());
-        return List.of(entry.path(), entry.node().type(), milliseconds(entry.start()), milliseconds(entry.duration()), rows, bar(entry, whole), notes(entry));
+        String rows = entry.rows().isEmpty()
+                ? ""
+                : isPrivate ? "private" : Integer.toString(entry.rows().getAsInt());
+        return List.of(
+                entry.path(),
+                entry.node().type(),
+                milliseconds(entry.start()),
+                milliseconds(entry.duration()),
+                rows,
+                bar(entry, whole),
+                notes(entry));
     }
 
     private static String bar(Trace.Entry entry, Duration whole) {

@@ -46,7 +46,8 @@ final class ByPath<V> {
         return paths;
     }
 
-    @Nullable V get(String path) {
+    @Nullable
+    V get(String path) {
         // A recording has a key for each item of a fan-out, which need not all be tried.
         V exact = written.get(NodePath.withoutAttempts(path));
         if (exact != null) {

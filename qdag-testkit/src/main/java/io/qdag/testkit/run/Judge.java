@@ -134,11 +134,7 @@ public final class Judge {
         List<Trace.Entry> entries = ran("expectRequests", path);
         List<String> sent = entries.stream()
                 .flatMap(entry -> entry.requests().stream())
-                .map(exchange -> exchange.request().describe())
-                .map(request -> request.path("sql").isString() && !request.has("page")
-                        ? request.path("sql").stringValue()
-                        : YamlText.inline(request))
-                .map(request -> oneLine(request.replace("\\n", " ")))
+                .map(exchange -> oneLine(text(exchange.request().describe())))
                 .distinct()
                 .toList();
         if (sent.isEmpty() && !entries.isEmpty()) {
@@ -256,6 +252,17 @@ public final class Judge {
 
     private List<NodePath> paths(String field, Collection<String> written) {
         return ByPath.resolve(field, written, graph, graphs, findings);
+    }
+
+    /** Its texts stand unquoted, so that a test can look for SQL or a JSON body as it would be sent. */
+    private static String text(JsonNode request) {
+        return request.propertyStream()
+                .filter(part -> !part.getKey().equals("type"))
+                .map(part -> part.getKey() + ": "
+                        + (part.getValue().isString()
+                                ? part.getValue().stringValue()
+                                : YamlText.inline(part.getValue())))
+                .collect(Collectors.joining(", "));
     }
 
     private static String oneLine(String text) {

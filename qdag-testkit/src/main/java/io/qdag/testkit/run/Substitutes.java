@@ -14,7 +14,6 @@ import io.qdag.core.run.PlannedNode;
 import io.qdag.core.run.StandIns;
 import io.qdag.core.run.UnknownValue;
 import io.qdag.testkit.file.Scenario;
-import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -201,11 +200,7 @@ public final class Substitutes implements StandIns {
 
     private static Optional<Stopped> runToRequest(NodeDefinition node, Inputs inputs) throws InterruptedException {
         try {
-            // A node may suspend first, so that its run is saved before it starts outside work.
-            if (node.node().run(inputs) instanceof Step.Suspend suspended
-                    && Duration.ZERO.equals(suspended.wakeAfter())) {
-                node.node().resume(inputs, suspended.handle(), Optional.empty());
-            }
+            node.node().run(new RehearsedInputs((Bindings) inputs));
             return Optional.empty();
         } catch (Stopped stopped) {
             return Optional.of(stopped);

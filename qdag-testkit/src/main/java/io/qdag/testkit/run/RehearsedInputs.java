@@ -1,0 +1,72 @@
+package io.qdag.testkit.run;
+
+import io.qdag.api.source.Request;
+import io.qdag.api.value.Budget;
+import io.qdag.core.expression.Bindings;
+import io.qdag.core.graph.SourceCaller;
+import io.qdag.jq.JqContext;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * A node's inputs while it only binds its request. No job is started, so nothing is stored and no gateway is needed,
+ * and the job's name and callback are the same in every run, so that requests can be compared.
+ */
+record RehearsedInputs(Bindings real) implements Bindings, SourceCaller {
+    @Override
+    public String jobId() {
+        return "rehearsal_" + real.attempt();
+    }
+
+    @Override
+    public String idempotencyKey() {
+        return "rehearsal";
+    }
+
+    @Override
+    public String callbackUrl() {
+        return "https://qdag.invalid/callback";
+    }
+
+    @Override
+    public void commit() {}
+
+    @Override
+    public JsonNode input() {
+        return real.input();
+    }
+
+    @Override
+    public String path() {
+        return real.path();
+    }
+
+    @Override
+    public int attempt() {
+        return real.attempt();
+    }
+
+    @Override
+    public Budget budget() {
+        return real.budget();
+    }
+
+    @Override
+    public JsonNode dependency(int index) {
+        return real.dependency(index);
+    }
+
+    @Override
+    public JsonNode principal() {
+        return real.principal();
+    }
+
+    @Override
+    public JqContext jqContext() {
+        return real.jqContext();
+    }
+
+    @Override
+    public JsonNode send(String source, Request request) throws InterruptedException {
+        return ((SourceCaller) real).send(source, request);
+    }
+}
