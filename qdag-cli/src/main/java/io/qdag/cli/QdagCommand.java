@@ -30,6 +30,7 @@ import picocli.CommandLine.Command;
             JqCommand.class,
             GraphCommand.class,
             SchemaCommand.class,
+            CompletionCommand.class,
             CommandLine.HelpCommand.class,
         })
 public final class QdagCommand {

@@ -32,6 +32,9 @@ public final class Json {
      */
     public static final JsonNode EXPLICIT_NULL = new NullNode() {};
 
+    /** More than jq can compute, so that every value can be read back from a cache or a snapshot. */
+    private static final int MAX_DIGITS = 100_000;
+
     private static final int PREVIEW_LENGTH = 60;
 
     private Json() {}
@@ -41,9 +44,10 @@ public final class Json {
         static final JsonMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
                         .streamReadConstraints(StreamReadConstraints.builder()
                                 .maxNestingDepth(MAX_DEPTH)
+                                .maxNumberLength(MAX_DIGITS)
                                 .build())
                         .build())
-                .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION, StreamReadFeature.USE_FAST_BIG_NUMBER_PARSER)
                 .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
                 .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
                 .build();

@@ -1,0 +1,2 @@
+sources:
+  shop: {type: duckdb, tables: {sales: sales.csv}}
