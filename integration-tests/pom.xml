@@ -15,6 +15,7 @@
 
   <modules>
     <module>pinot-cluster</module>
+    <module>restli-server</module>
     <module>tests</module>
   </modules>
 </project>

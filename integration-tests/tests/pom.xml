@@ -33,6 +33,24 @@
       <artifactId>postgresql</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.qdag</groupId>
+      <artifactId>qdag-http</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <!-- So that it is built first. Rest.li's own libraries stay out. -->
+    <dependency>
+      <groupId>io.qdag</groupId>
+      <artifactId>qdag-restli-server</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- For its constants, and so that it is built first. Pinot's own libraries stay out. -->
     <dependency>
       <groupId>io.qdag</groupId>
