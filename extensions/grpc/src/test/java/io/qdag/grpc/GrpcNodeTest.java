@@ -7,6 +7,7 @@ import io.grpc.BindableService;
 import io.grpc.Context;
 import io.grpc.Metadata;
 import io.grpc.Status;
+import io.grpc.TlsServerCredentials;
 import io.grpc.protobuf.services.HealthStatusManager;
 import io.grpc.protobuf.services.ProtoReflectionService;
 import io.grpc.protobuf.services.ProtoReflectionServiceV1;
@@ -25,13 +26,17 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.KeyStore;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import javax.net.ssl.KeyManagerFactory;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -253,6 +258,38 @@ class GrpcNodeTest {
     void tlsIsTheDefault() {
         sourceSettings = "";
         assertThat(failure(GET, "{}")).hasMessageContaining("plaintext: true");
+    }
+
+    @Test
+    void aCertificateMustBeInTheTrustStore() throws Exception {
+        Path store = folder.resolve("keys.p12");
+        var keytool = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "keytool").toString(), "-keystore", store.toString()));
+        keytool.addAll(List.of(
+                "-genkeypair -keyalg EC -storepass example -dname CN=test -ext san=ip:127.0.0.1".split(" ", -1)));
+        assertThat(new ProcessBuilder(keytool).start().waitFor()).isZero();
+        char[] password = "example".toCharArray();
+        KeyStore identity = KeyStore.getInstance(store.toFile(), password);
+        var keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
+        keys.init(identity, password);
+        server.close();
+        server = new ShopServer(
+                TlsServerCredentials.newBuilder()
+                        .keyManager(keys.getKeyManagers())
+                        .build(),
+                ProtoReflectionServiceV1.newInstance());
+        target = server.target();
+        sourceSettings = "";
+        assertThat(failure(GET, "{}").summary()).contains("TLS handshake");
+
+        System.setProperty("javax.net.ssl.trustStore", store.toString());
+        System.setProperty("javax.net.ssl.trustStorePassword", "example");
+        try {
+            assertThat(run(GET + "fields: small", "{}")).hasToString("{\"small\":0}");
+        } finally {
+            System.clearProperty("javax.net.ssl.trustStore");
+            System.clearProperty("javax.net.ssl.trustStorePassword");
+        }
     }
 
     @Test

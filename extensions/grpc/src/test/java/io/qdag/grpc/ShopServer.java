@@ -11,10 +11,12 @@ import com.google.protobuf.TextFormat;
 import com.google.protobuf.TimestampProto;
 import com.google.protobuf.WrappersProto;
 import io.grpc.BindableService;
+import io.grpc.InsecureServerCredentials;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import io.grpc.Server;
 import io.grpc.ServerCall;
+import io.grpc.ServerCredentials;
 import io.grpc.ServerServiceDefinition;
 import io.grpc.ServiceDescriptor;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
@@ -29,6 +31,8 @@ import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiConsumer;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.stream.Stream;
 
 /** A grpc-java server on loopback, whose service {@code shop.Shop} echoes an item until it is told otherwise. */
@@ -70,6 +74,13 @@ final class ShopServer implements AutoCloseable {
 
     private static final FileDescriptor FILE = file(PROTO);
 
+    /** Held here, since a logger forgets its level when it is collected. The tests break connections on purpose. */
+    private static final Logger LOG = Logger.getLogger("io.grpc");
+
+    static {
+        LOG.setLevel(Level.WARNING);
+    }
+
     final List<Metadata> calls = new CopyOnWriteArrayList<>();
     volatile BiConsumer<DynamicMessage, ServerCallStreamObserver<DynamicMessage>> answer = (request, replies) -> {
         replies.onNext(request);
@@ -79,6 +90,10 @@ final class ShopServer implements AutoCloseable {
     private final Server server;
 
     ShopServer(BindableService... others) {
+        this(InsecureServerCredentials.create(), others);
+    }
+
+    ShopServer(ServerCredentials credentials, BindableService... others) {
         var item = ProtoUtils.marshaller(DynamicMessage.getDefaultInstance(FILE.findMessageTypeByName("Item")));
         var get = MethodDescriptor.newBuilder(item, item)
                 .setFullMethodName("shop.Shop/Get")
@@ -101,7 +116,8 @@ final class ShopServer implements AutoCloseable {
                 return handler.startCall(call, headers);
             });
         }
-        var builder = NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
+        var builder = NettyServerBuilder.forAddress(
+                        new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), credentials)
                 .addService(shop.build());
         Stream.of(others).forEach(builder::addService);
         try {

@@ -3,17 +3,27 @@ package io.qdag.http;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
 import io.qdag.api.RunRequest;
 import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.QdagException;
 import io.qdag.core.Engine;
 import io.qdag.core.run.RunObserver;
 import io.qdag.core.run.RunOptions;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.security.KeyStore;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -117,6 +127,41 @@ class HttpSourceTest extends ServiceSpec {
         url = "['" + down.url() + "', '" + service.url() + "']";
         run("method: POST\npath: /x");
         assertThat(service.targets()).containsExactly("/x");
+    }
+
+    @Test
+    void aCertificateMustBeTrusted() throws Exception {
+        Path store = folder.resolve("keys.p12");
+        var keytool = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "keytool").toString(), "-keystore", store.toString()));
+        keytool.addAll(List.of(
+                "-genkeypair -keyalg EC -storepass example -dname CN=test -ext san=ip:127.0.0.1".split(" ", -1)));
+        assertThat(new ProcessBuilder(keytool).start().waitFor()).isZero();
+        char[] password = "example".toCharArray();
+        KeyStore identity = KeyStore.getInstance(store.toFile(), password);
+        var keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
+        keys.init(identity, password);
+        var trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+        trust.init(identity);
+        SSLContext trusting = SSLContext.getInstance("TLS");
+        trusting.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
+        HttpsServer secure = HttpsServer.create(
+                new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
+                0,
+                "/",
+                exchange -> exchange.sendResponseHeaders(204, -1));
+        secure.setHttpsConfigurator(new HttpsConfigurator(trusting));
+        secure.start();
+        url = "https://127.0.0.1:" + secure.getAddress().getPort();
+        SSLContext usual = SSLContext.getDefault();
+        try {
+            assertThat(failure("path: /x").summary()).contains("TLS handshake");
+            SSLContext.setDefault(trusting);
+            assertThat(run("path: /x").isNull()).isTrue();
+        } finally {
+            SSLContext.setDefault(usual);
+            secure.stop(0);
+        }
     }
 
     @Test
