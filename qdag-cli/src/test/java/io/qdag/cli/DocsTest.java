@@ -66,11 +66,18 @@ class DocsTest {
     @MethodSource("pages")
     void aPagesExamplesPrintWhatItShows(Path page) throws IOException {
         String text = Files.readString(ROOT.resolve(page));
+        try (var extensions = new PageExtensions(scratch)) {
+            runBlocks(text, extensions);
+        }
+    }
+
+    private void runBlocks(String text, PageExtensions extensions) throws IOException {
         for (Matcher block = BLOCK.matcher(text); block.find(); ) {
             String marks = block.group(1);
             if (marks.contains(" file=")) {
                 Qdag.write(folder.resolve(marks.substring(marks.indexOf('=') + 1)), block.group(2));
             } else if (marks.equals("console")) {
+                extensions.compile();
                 for (Matcher command = COMMAND.matcher(block.group(2)); command.find(); ) {
                     assertPrints(command.group(1), command.group(2));
                 }
