@@ -33,8 +33,11 @@ class EnrichExampleTest {
                     .project(EXAMPLES.resolve("enrich"))
                     .environment(Map.of("DIRECTORY_URL", greeting.substring(greeting.indexOf("http"))))
                     .build()) {
-                assertThat(engine.run("BusiestRoutes", Map.of("origin", "ZZZ")).get("data")).isEmpty();
-                String rows = engine.run("BusiestRoutes", Map.of("origin", "SFO", "top", 3)).get("data").valueStream()
+                assertThat(engine.run("BusiestRoutes", Map.of("origin", "ZZZ")).get("data"))
+                        .isEmpty();
+                String rows = engine.run("BusiestRoutes", Map.of("origin", "SFO", "top", 3))
+                        .get("data")
+                        .valueStream()
                         .map(row -> row.valueStream().map(JsonNode::asString).collect(Collectors.joining(",")))
                         .collect(Collectors.joining("\n", "destination,name,city,flights\n", "\n```"));
                 assertThat(Files.readString(EXAMPLES.resolve("README.md"))).contains(rows);

@@ -25,7 +25,8 @@ final class PageExtensions implements AutoCloseable {
     PageExtensions(Path folder) throws IOException {
         sources = folder.resolve("src");
         classes = folder.resolve("classes");
-        loader = new URLClassLoader(new URL[] {URI.create(folder.toUri() + "classes/").toURL()}, usual);
+        loader = new URLClassLoader(
+                new URL[] {URI.create(folder.toUri() + "classes/").toURL()}, usual);
         Thread.currentThread().setContextClassLoader(loader);
     }
 
@@ -38,7 +39,8 @@ final class PageExtensions implements AutoCloseable {
             files.filter(Files::isRegularFile).forEach(file -> arguments.add(file.toString()));
         }
         var messages = new ByteArrayOutputStream();
-        int status = ToolProvider.getSystemJavaCompiler().run(null, messages, messages, arguments.toArray(String[]::new));
+        int status =
+                ToolProvider.getSystemJavaCompiler().run(null, messages, messages, arguments.toArray(String[]::new));
         assertThat(status).as(messages.toString(StandardCharsets.UTF_8)).isZero();
     }
 

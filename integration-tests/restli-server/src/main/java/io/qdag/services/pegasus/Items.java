@@ -29,7 +29,8 @@ public final class Items extends CollectionResourceTemplate<String, Item> {
     public Item get(String key) {
         return switch (key) {
             case "missing" -> throw new RestLiServiceException(HttpStatus.S_404_NOT_FOUND);
-            case "broken" -> throw new RestLiServiceException(HttpStatus.S_500_INTERNAL_SERVER_ERROR, "The disk is full");
+            case "broken" ->
+                throw new RestLiServiceException(HttpStatus.S_500_INTERNAL_SERVER_ERROR, "The disk is full");
             default -> Item.of(key, PAST_DOUBLES).holding(Item.of("inner", 1));
         };
     }
@@ -56,7 +57,10 @@ public final class Items extends CollectionResourceTemplate<String, Item> {
     }
 
     @Finder("echo")
-    public List<Item> echo(@PagingContextParam PagingContext page, @QueryParam("texts") String[] texts, @QueryParam("item") Item item) {
+    public List<Item> echo(
+            @PagingContextParam PagingContext page,
+            @QueryParam("texts") String[] texts,
+            @QueryParam("item") Item item) {
         return Stream.concat(Stream.of(texts).map(text -> Item.of(text, 0)), Stream.of(item))
                 .skip(page.getStart())
                 .limit(page.getCount())
@@ -66,7 +70,9 @@ public final class Items extends CollectionResourceTemplate<String, Item> {
     /** The numbers below {@code size}, paged in one of the ways that real resources page. */
     @Finder("numbers")
     public CollectionResult<Item, NoMetadata> numbers(
-            @PagingContextParam PagingContext page, @QueryParam("size") Integer size, @QueryParam("style") String style) {
+            @PagingContextParam PagingContext page,
+            @QueryParam("size") Integer size,
+            @QueryParam("style") String style) {
         List<Item> asked = numbered(page.getStart(), page.getCount(), size);
         List<Item> capped = numbered(page.getStart(), Math.min(page.getCount(), 20), size);
         return switch (style) {
@@ -77,7 +83,12 @@ public final class Items extends CollectionResourceTemplate<String, Item> {
             case "countOnly" -> new CollectionResult<>(numbered(0, page.getCount(), size));
             case "filtered" ->
                 new CollectionResult<>(
-                        asked.stream().filter(item -> item.data().getLong("n") % 2 == 0).toList(), size, null, PageIncrement.FIXED);
+                        asked.stream()
+                                .filter(item -> item.data().getLong("n") % 2 == 0)
+                                .toList(),
+                        size,
+                        null,
+                        PageIncrement.FIXED);
             default -> new CollectionResult<>(asked);
         };
     }
@@ -91,6 +102,8 @@ public final class Items extends CollectionResourceTemplate<String, Item> {
     public void nothing() {}
 
     private static List<Item> numbered(int start, int count, int size) {
-        return IntStream.range(start, Math.min(start + count, size)).mapToObj(n -> Item.of("same", n)).toList();
+        return IntStream.range(start, Math.min(start + count, size))
+                .mapToObj(n -> Item.of("same", n))
+                .toList();
     }
 }

@@ -26,13 +26,31 @@ import tools.jackson.databind.JsonNode;
 /** The RESTLI node against LinkedIn's own server. */
 class RestliIT {
     private static final List<String> AWKWARD = List.of(
-            "plain", "a b+c", "a,b", "(k:v)", "List(a)", "List", "''", "it's", "100%", "%2C", "%252C", "a/b", "a?b=c&d#e",
-            "urn:li:member:1", "Zoë 😀", "$params", "*~;", "\"\\", " edge ");
+            "plain",
+            "a b+c",
+            "a,b",
+            "(k:v)",
+            "List(a)",
+            "List",
+            "''",
+            "it's",
+            "100%",
+            "%2C",
+            "%252C",
+            "a/b",
+            "a?b=c&d#e",
+            "urn:li:member:1",
+            "Zoë 😀",
+            "$params",
+            "*~;",
+            "\"\\",
+            " edge ");
 
     @BeforeAll
     static void startTheServer() throws Exception {
         Path module = Path.of("../restli-server/target").toAbsolutePath();
-        String classPath = module.resolve("classes") + File.pathSeparator + Files.readString(module.resolve("classpath.txt"));
+        String classPath =
+                module.resolve("classes") + File.pathSeparator + Files.readString(module.resolve("classpath.txt"));
         var server = new ServerProcess(
                 "restli",
                 _ -> List.of(
@@ -67,7 +85,9 @@ class RestliIT {
         assertThat(items.propertyNames()).containsExactlyElementsOf(keys);
         assertThat(items.valueStream().map(item -> item.path("id").asString())).containsExactlyElementsOf(keys);
 
-        var pairs = keys.stream().map(text -> Map.of("n", Long.MAX_VALUE, "id", text, "$params", Map.of("n", 1))).toList();
+        var pairs = keys.stream()
+                .map(text -> Map.of("n", Long.MAX_VALUE, "id", text, "$params", Map.of("n", 1)))
+                .toList();
         JsonNode byPair = run("resource: pairs, method: batch_get, key: .keys", Map.of("keys", pairs));
         assertThat(byPair.valueStream().map(item -> item.path("id").asString())).containsExactlyElementsOf(keys);
         assertThat(byPair.propertyNames()).contains("(id:a%2Cb,n:9223372036854775807)");
@@ -92,11 +112,16 @@ class RestliIT {
 
     @Test
     void longQueriesAreTunnelled() throws IOException {
-        List<String> keys = IntStream.range(0, 3000).mapToObj(n -> AWKWARD.get(n % AWKWARD.size()) + n).toList();
-        assertThat(run("resource: items, method: batch_get, key: .keys, fields: id", Map.of("keys", keys)).findValuesAsString("id"))
+        List<String> keys = IntStream.range(0, 3000)
+                .mapToObj(n -> AWKWARD.get(n % AWKWARD.size()) + n)
+                .toList();
+        assertThat(run("resource: items, method: batch_get, key: .keys, fields: id", Map.of("keys", keys))
+                        .findValuesAsString("id"))
                 .isEqualTo(keys);
         List<String> texts = keys.subList(0, 450);
-        assertThat(run("resource: items, method: finder, name: echo, params: .", Map.of("texts", texts, "item", Map.of("n", 1)))
+        assertThat(run(
+                                "resource: items, method: finder, name: echo, params: .",
+                                Map.of("texts", texts, "item", Map.of("n", 1)))
                         .findValuesAsString("id"))
                 .isEqualTo(texts);
     }
@@ -104,13 +129,18 @@ class RestliIT {
     @Test
     void parametersMayBeListsAndRecords() throws IOException {
         var item = Map.of("id", "", "inner", Map.of("id", "a:b"), "parts", List.of());
-        assertThat(run("resource: items, method: finder, name: echo, params: .", Map.of("texts", List.of(), "item", item)).get("elements"))
+        assertThat(run(
+                                "resource: items, method: finder, name: echo, params: .",
+                                Map.of("texts", List.of(), "item", item))
+                        .get("elements"))
                 .isEqualTo(Json.of(List.of(item)));
     }
 
     @Test
     void aProjectionReachesIntoRecordsAndArrays() throws IOException {
-        assertThat(run("resource: items, method: get, key: .key, fields: [id, inner.n, parts.*.id]", Map.of("key", "a")))
+        assertThat(run(
+                        "resource: items, method: get, key: .key, fields: [id, inner.n, parts.*.id]",
+                        Map.of("key", "a")))
                 .isEqualTo(Json.parse("{\"id\":\"a\",\"inner\":{\"n\":1},\"parts\":[{\"id\":\"inner\"}]}"));
     }
 
@@ -120,18 +150,22 @@ class RestliIT {
         for (int size : List.of(0, 1, 99, 100, 101, 200, 250)) {
             List<Integer> all = IntStream.range(0, size).boxed().toList();
             assertThat(numbers(style, size, "")).as("of %d", size).isEqualTo(all);
-            assertThat(numbers(style, size, ", page: {start: 90, count: 130}")).as("a page of %d", size).isEqualTo(new Page(90, 130).slice(all));
+            assertThat(numbers(style, size, ", page: {start: 90, count: 130}"))
+                    .as("a page of %d", size)
+                    .isEqualTo(new Page(90, 130).slice(all));
         }
     }
 
     @Test
     void pagesThatWereFilteredAfterTheyWereCutAreFollowed() throws IOException {
-        assertThat(numbers("filtered", 250, "")).isEqualTo(IntStream.range(0, 125).mapToObj(n -> 2 * n).toList());
+        assertThat(numbers("filtered", 250, ""))
+                .isEqualTo(IntStream.range(0, 125).mapToObj(n -> 2 * n).toList());
     }
 
     @Test
     void aSilentCapIsFoundOut() throws IOException {
-        assertThatThrownBy(() -> numbers("capped", 50, "")).hasMessageContainingAll("INCOMPLETE_REPLY", "pageSize", "20");
+        assertThatThrownBy(() -> numbers("capped", 50, ""))
+                .hasMessageContainingAll("INCOMPLETE_REPLY", "pageSize", "20");
         assertThat(numbers("capped", 50, ", pageSize: 20")).hasSize(50);
         assertThatThrownBy(() -> numbers("countOnly", 250, "")).hasMessageContaining("INCOMPLETE_REPLY");
     }
@@ -145,19 +179,28 @@ class RestliIT {
 
     @Test
     void anActionGivesItsValue() throws IOException {
-        assertThat(run("resource: items, method: action, name: increment, params: .", Map.of("n", 9_007_199_254_740_992L)))
+        assertThat(run(
+                        "resource: items, method: action, name: increment, params: .",
+                        Map.of("n", 9_007_199_254_740_992L)))
                 .hasToString("9007199254740993");
-        assertThat(run("resource: items, method: action, name: nothing", Map.of())).hasToString("null");
+        assertThat(run("resource: items, method: action, name: nothing", Map.of()))
+                .hasToString("null");
     }
 
     private static List<Integer> numbers(String style, int size, String more) throws IOException {
-        return run("resource: items, method: finder, name: numbers, params: ." + more, Map.of("style", style, "size", size))
-                .findValues("n").stream().map(JsonNode::intValue).toList();
+        return run(
+                        "resource: items, method: finder, name: numbers, params: ." + more,
+                        Map.of("style", style, "size", size))
+                .findValues("n")
+                .stream()
+                .map(JsonNode::intValue)
+                .toList();
     }
 
     private static JsonNode run(String fields, Map<String, ?> input) throws IOException {
         Path config = Files.writeString(
-                Path.of("target", "restli.yaml"), "sources: {catalogue: {type: http, url: 'http://127.0.0.1:" + LocalRestli.PORT + "'}}");
+                Path.of("target", "restli.yaml"),
+                "sources: {catalogue: {type: http, url: 'http://127.0.0.1:" + LocalRestli.PORT + "'}}");
         try (Engine engine = Engine.builder()
                 .config(config)
                 .graph("{name: G, target: out, nodes: {out: {type: RESTLI, d2: catalogue, " + fields + "}}}")
