@@ -35,7 +35,10 @@ final class Waterfall {
         out.println("Times are in ms, of " + milliseconds(trace.duration()) + " in all. Critical path (#): "
                 + trace.nodes().stream()
                         .filter(Trace.Entry::critical)
-                        .sorted(Comparator.comparing(entry -> entry.start().plus(entry.duration())))
+                        // A call or a condition ends with the node that it waits for, which started later.
+                        .sorted(Comparator.comparing(
+                                        (Trace.Entry entry) -> entry.start().plus(entry.duration()))
+                                .thenComparing(Trace.Entry::start, Comparator.reverseOrder()))
                         .map(Trace.Entry::path)
                         .collect(Collectors.joining(" -> ")));
     }

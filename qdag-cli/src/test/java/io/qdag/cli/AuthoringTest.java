@@ -52,7 +52,9 @@ class AuthoringTest {
 
     @Test
     void casesAreChosenByGraphFileOrNameAndChoosingNoneIsAnError() throws IOException {
-        assertThat(Qdag.in(project, "test", "Revenue", "tests/revenue.yaml", "--case", "REFUNDS").out()).endsWith("1 passed, 0 failed.\n");
+        assertThat(Qdag.in(project, "test", "Revenue", "tests/revenue.yaml", "--case", "REFUNDS")
+                        .out())
+                .endsWith("1 passed, 0 failed.\n");
         assertThat(Qdag.in(project, "test", "Revenu").err()).contains("Did you mean 'Revenue'?");
         assertThat(Qdag.in(project, "test", "--case", "nothing").status()).isEqualTo(2);
         Files.writeString(tests, "graph: Revenu\ncases: [{name: a}]");
@@ -66,10 +68,23 @@ class AuthoringTest {
         String before = Files.readString(tests);
         Path graph = project.resolve("graphs/revenue.yaml");
 
-        assertThat(Qdag.in(project, "run", "Revenue", "--record", tests.toString()).status()).isZero();
-        assertThat(Qdag.in(project, "run", "Revenue", "--node", "byCountry", "--record", tests.toString()).status()).isZero();
-        assertThat(Qdag.in(project, "run", "Revenue", "--record", project.resolve("tests/new/r.json").toString()).status()).isZero();
-        assertThat(Qdag.in(project, "run", "Revenue", "--record", graph.toString()).status()).isEqualTo(2);
+        assertThat(Qdag.in(project, "run", "Revenue", "--record", tests.toString())
+                        .status())
+                .isZero();
+        assertThat(Qdag.in(project, "run", "Revenue", "--node", "byCountry", "--record", tests.toString())
+                        .status())
+                .isZero();
+        assertThat(Qdag.in(
+                                project,
+                                "run",
+                                "Revenue",
+                                "--record",
+                                project.resolve("tests/new/r.json").toString())
+                        .status())
+                .isZero();
+        assertThat(Qdag.in(project, "run", "Revenue", "--record", graph.toString())
+                        .status())
+                .isEqualTo(2);
 
         assertThat(Files.readString(tests)).startsWith(before);
         assertThat(Qdag.in(project, "test").out()).endsWith("5 passed, 0 failed.\n");
@@ -79,9 +94,18 @@ class AuthoringTest {
     void aTraceShowsWhatRanAndWhatWasSkippedEvenAfterAFailure() throws IOException {
         Qdag traced = Qdag.in(project, "run", "Revenue", "--node", "byCountry", "--trace");
         assertThat(traced.json().path("columns")).hasSize(2);
-        assertThat(traced.err()).containsPattern("byCountry +SQL .* 4 +\\|#+").containsPattern("shares +SQLITE +skipped");
+        assertThat(traced.err())
+                .containsPattern("byCountry +SQL .* 4 +\\|#+")
+                .containsPattern("shares +SQLITE +skipped");
 
-        Qdag.write(project.resolve("graphs/bad.yaml"), "{name: Bad, nodes: {a: {type: JQ, jq: 'error(\"no\")'}}, target: a}");
+        Qdag.write(
+                project.resolve("graphs/outer.yaml"),
+                "{name: Outer, nodes: {a: {type: CALL, graph: Revenue}}, target: a}");
+        assertThat(Qdag.in(project, "run", "Outer", "--trace").err()).contains("a/byCountry -> a/shares -> a");
+
+        Qdag.write(
+                project.resolve("graphs/bad.yaml"),
+                "{name: Bad, nodes: {a: {type: JQ, jq: 'error(\"no\")'}}, target: a}");
         assertThat(Qdag.in(project, "run", "Bad", "--trace").err()).containsPattern("a +JQ .*failed");
     }
 
@@ -98,11 +122,25 @@ class AuthoringTest {
                 """);
 
         assertThat(Qdag.in(project, "explain", "G", "--input", "{\"year\": 7}").out())
-                .containsSubsequence("Step 1", "year = 7", "Step 2", "if: ", "$first.data", "Step 3, in parallel", "year = 7 AND id IN ({{[$first.data[].id]}})", "=> fails:", "'tenant'");
-        assertThat(Qdag.in(project, "explain", "G", "--input", "{\"year\": 7}", "--mock", "first=[{\"id\": 3}]").out())
+                .containsSubsequence(
+                        "Step 1",
+                        "year = 7",
+                        "Step 2",
+                        "if: ",
+                        "$first.data",
+                        "Step 3, in parallel",
+                        "year = 7 AND id IN ({{[$first.data[].id]}})",
+                        "=> fails:",
+                        "'tenant'");
+        assertThat(Qdag.in(project, "explain", "G", "--input", "{\"year\": 7}", "--mock", "first=[{\"id\": 3}]")
+                        .out())
                 .contains("=> takes some", "year = 7 AND id IN (3)", "Not needed: none.");
-        assertThat(Qdag.in(project, "explain", "Revenue", "--case", "refunds", "--set", "year=2023").out()).contains("revenue: 3000");
+        assertThat(Qdag.in(project, "explain", "Revenue", "--case", "refunds", "--set", "year=2023")
+                        .out())
+                .contains("revenue: 3000");
         assertThat(Qdag.in(project, "explain", "G", "--mock", "frist=[]").err()).contains("Did you mean 'first'?");
-        assertThat(Qdag.in(project, "explain", "Revenue", "--input", "{\"yaer\": 1}").status()).isEqualTo(2);
+        assertThat(Qdag.in(project, "explain", "Revenue", "--input", "{\"yaer\": 1}")
+                        .status())
+                .isEqualTo(2);
     }
 }

@@ -166,6 +166,8 @@ public final class Explanation {
         uses.expressions().stream()
                 .map(Uses.Compiled::expression)
                 .filter(expression -> !placeholders.contains(expression))
+                // A field that was left out is compiled as null.
+                .filter(expression -> !expression.source().text().equals("(null)"))
                 .forEach(expression -> detail(
                         field(node, expression) + ": ", expression.source().text()));
         node.assertions()
@@ -176,7 +178,7 @@ public final class Explanation {
                     ? request
                     : request.deepCopy().without(List.of("type", "sql", "parameters"));
             if (!rest.isEmpty()) {
-                detail("request: ", YamlText.inline(rest));
+                detail("=> sends ", YamlText.inline(rest));
             }
         }
         if (node.fallback() != null) {

@@ -89,7 +89,7 @@ public final class Judge {
     public void result(JsonNode expected, Comparison comparison) {
         if (rehearsal.result() != null
                 && differs("The result", expected, rehearsal.result().value(), comparison)) {
-            updates.put("", Comparison.asExpected(rehearsal.result().value()));
+            updates.put("", inFormOf(expected, rehearsal.result().value()));
         }
     }
 
@@ -124,7 +124,7 @@ public final class Judge {
                         + "' has no value, since it failed, was cancelled or lacks a mock upstream.");
             } else if (differs("The value of '" + entry.path() + "'", expected, entry.value(), comparison)
                     && entries.size() == 1) {
-                updates.put(path, Comparison.asExpected(entry.value()));
+                updates.put(path, inFormOf(expected, entry.value()));
             }
         }
     }
@@ -148,6 +148,11 @@ public final class Judge {
 
     public void skipped(List<String> paths) {
         for (NodePath path : paths("expectSkipped", paths)) {
+            undecidedBranches()
+                    .filter(path::matches)
+                    .findFirst()
+                    .ifPresent(branch -> findings.add("Whether '" + branch
+                            + "' is skipped is not known, since its condition lacks a mock upstream."));
             started(path)
                     .findFirst()
                     .ifPresent(entry ->
@@ -230,6 +235,11 @@ public final class Judge {
         return findings.add(lines.toString());
     }
 
+    /** A case that states a table's columns must not stop checking them because it was updated. */
+    private static JsonNode inFormOf(JsonNode expected, JsonNode actual) {
+        return expected.findValue("columns") != null ? actual : Comparison.asExpected(actual);
+    }
+
     private Map<String, String> degradations() {
         return rehearsal.result() == null ? Map.of() : rehearsal.result().degraded();
     }
@@ -243,6 +253,13 @@ public final class Judge {
             }
         }
         return List.copyOf(latest.values());
+    }
+
+    private Stream<String> undecidedBranches() {
+        return rehearsal.trace().nodes().stream()
+                .filter(entry -> entry.value() instanceof UnknownValue && entry.followed() == null)
+                .flatMap(entry -> entry.node().uses().branches().stream()
+                        .map(branch -> entry.path().substring(0, entry.path().lastIndexOf('/') + 1) + branch));
     }
 
     private Stream<Trace.Entry> started(NodePath path) {

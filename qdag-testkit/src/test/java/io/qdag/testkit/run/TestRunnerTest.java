@@ -59,6 +59,16 @@ class TestRunnerTest {
                         target: out
                         """)
                 .graph("""
+                        name: Choice
+                        nodes:
+                          first: {type: SQL, source: files, sql: SELECT 1}
+                          choice: {type: CONDITIONAL, if: $first != null, then: one, else: two}
+                          one: {type: LITERAL, value: 1}
+                          two: {type: LITERAL, value: 2}
+                          last: {type: SQL, source: files, sql: "SELECT {{$choice}}"}
+                        target: last
+                        """)
+                .graph("""
                         name: Job
                         nodes:
                           job: {type: HTTP, source: web, path: /jobs, await: true, body: {url: $QDAG_CALLBACK, day: now | todate}}
@@ -106,6 +116,7 @@ class TestRunnerTest {
             expects nothing                     | Chain   | mocks: {second: []}, expectSkipped: []
             nothing of the graph is tested      | Chain   | mocks: {out: 1}, expect: 1
             should have been skipped            | Chain   | mocks: {second: []}, expectSkipped: first
+            is skipped is not known             | Choice  | mocks: {last: []}, expectSkipped: two
             bound no request                    | Chain   | mocks: {second: []}, expectRequests: {second: SELECT}
             never struck                        | Guarded | mocks: {query: []}, failures: {none: x}, expect: []
             which is not among the tables       | Guarded | tables: {tt: [{k: 1}]}, expect: fallback
@@ -130,6 +141,15 @@ class TestRunnerTest {
                         .updates())
                 .isEmpty();
         assertThat(run("Chain", "expect: []").updates()).isEmpty();
+    }
+
+    @Test
+    void anUpdateKeepsTheColumnsThatACaseStates() {
+        assertThat(run("Guarded", "mocks: {query: [{k: 1}]}, expect: {columns: [], data: []}")
+                        .updates()
+                        .get("")
+                        .has("columns"))
+                .isTrue();
     }
 
     @Test
