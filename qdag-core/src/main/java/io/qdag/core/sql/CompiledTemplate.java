@@ -148,6 +148,10 @@ public final class CompiledTemplate implements SqlTemplate {
         return lexemes;
     }
 
+    public SqlDialect dialect() {
+        return dialect;
+    }
+
     public boolean isLocal() {
         return local;
     }

@@ -36,14 +36,13 @@ public final class Explanation {
     private static final int LONGEST_VALUE = 100;
 
     private final TestRunner runner;
-    private final Probe probe;
+    private final Probe probe = new Probe();
     private final Map<String, Trace.Entry> entries = new LinkedHashMap<>();
     private final Set<String> mocked = new HashSet<>();
     private final List<String> lines = new ArrayList<>();
 
     private Explanation(TestRunner runner) {
         this.runner = runner;
-        this.probe = new Probe(runner.language().configuration());
     }
 
     /**

@@ -34,7 +34,7 @@ final class PartialSql {
      * Binds what it can. The gaps go through the template compiler as plain names, so the rest comes out exactly as a
      * run would send it.
      */
-    static String of(CompiledTemplate template, SqlDialect dialect, Inputs inputs, Set<String> unknown) {
+    static String of(CompiledTemplate template, Inputs inputs, Set<String> unknown) {
         String written = template.written().text();
         List<Placeholder> placeholders = template.lexemes().all().stream()
                 .map(Lexeme::placeholder)
@@ -64,6 +64,8 @@ final class PartialSql {
         };
         var scalar = new Yaml.Scalar(
                 new SourceFile("sql", text.toString()), 0, text.length(), text.toString(), Yaml.Style.TEXT);
+        // A local engine takes values as parameters, which read better in their places.
+        SqlDialect dialect = template.isLocal() ? SqlDialect.STANDARD : template.dialect();
         try {
             return CompiledTemplate.compile(scalar, dialect, true, context, new Problems())
                     .map(partial -> GAP.matcher(describe(partial.bind(inputs))).replaceAll(gap -> {

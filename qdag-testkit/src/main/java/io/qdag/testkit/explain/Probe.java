@@ -7,9 +7,6 @@ import io.qdag.api.node.Step;
 import io.qdag.api.source.Reply;
 import io.qdag.api.source.Request;
 import io.qdag.api.source.SourceCall;
-import io.qdag.api.sql.SqlDialect;
-import io.qdag.api.sql.SqlSource;
-import io.qdag.core.config.Configuration;
 import io.qdag.core.expression.Bindings;
 import io.qdag.core.graph.NodeDefinition;
 import io.qdag.core.run.PlannedNode;
@@ -23,7 +20,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Runs every node that can run, and notes its SQL or request. A node that fails is noted too, and becomes unknown. */
@@ -31,11 +27,6 @@ final class Probe {
     final Map<String, String> sql = new ConcurrentHashMap<>();
     final Map<String, JsonNode> requests = new ConcurrentHashMap<>();
     final Map<String, QdagException> failures = new ConcurrentHashMap<>();
-    private final Configuration configuration;
-
-    Probe(Configuration configuration) {
-        this.configuration = configuration;
-    }
 
     StandIns around(Substitutes substitutes) {
         return new StandIns() {
@@ -72,20 +63,9 @@ final class Probe {
                 .filter(index -> ((Bindings) inputs).dependency(index) instanceof UnknownValue)
                 .mapToObj(node.dependencies()::get)
                 .collect(Collectors.toSet());
-        node.uses()
-                .templates()
-                .forEach(template -> sql.put(path, PartialSql.of(template, dialect(node), inputs, unknown)));
+        node.uses().templates().forEach(template -> sql.put(path, PartialSql.of(template, inputs, unknown)));
         if (Substitutes.usesSource(node) && unknown.isEmpty()) {
             Substitutes.requestOf(node, inputs).ifPresent(request -> requests.put(path, request.describe()));
         }
-    }
-
-    private SqlDialect dialect(NodeDefinition node) {
-        return node.uses().sources().stream()
-                .flatMap(name -> Stream.ofNullable(configuration.sources().get(name)))
-                .flatMap(configured ->
-                        configured.source() instanceof SqlSource source ? Stream.of(source.dialect()) : Stream.empty())
-                .findFirst()
-                .orElse(SqlDialect.STANDARD);
     }
 }

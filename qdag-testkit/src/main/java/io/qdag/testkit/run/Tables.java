@@ -1,5 +1,6 @@
 package io.qdag.testkit.run;
 
+import io.qdag.api.error.QdagException;
 import io.qdag.api.error.Suggestions;
 import io.qdag.api.source.Request;
 import io.qdag.api.source.SourceCall;
@@ -17,11 +18,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** The tables of one scenario, on which query nodes run their SQL. */
 final class Tables implements AutoCloseable {
+    private static final Pattern NO_SUCH_TABLE = Pattern.compile("Table with name \"?(.+?)\"? does not exist");
+
     private final Databases databases;
     private final Map<String, JsonNode> present = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     /** A file that is not there is a fault only for a case that reads it. */
@@ -60,44 +65,51 @@ final class Tables implements AutoCloseable {
         }
         SqlQuery query =
                 request instanceof SqlQuery own ? own : SqlQuery.of(nodeType, BoundSql.of(described.stringValue()));
-        var sql =
-                new BoundSql(withoutQualifiers(query.sql().text()), query.sql().parameters());
         if (database == null) {
-            throw new Lacking("None of the tables' files is there.");
+            throw lacking(missingFiles.keySet().iterator().next());
         }
-        return database.send(
-                        new SqlQuery(query.nodeType(), sql, query.options(), query.page(), query.allowPartial()), call)
-                .value();
+        // GoogleSQL quotes in its own way, and its translator finds the tables itself.
+        BoundSql sql = nodeType.equals("BIGQUERY")
+                ? query.sql()
+                : new BoundSql(
+                        withoutQualifiers(query.sql().text()), query.sql().parameters());
+        try {
+            return database.send(
+                            new SqlQuery(query.nodeType(), sql, query.options(), query.page(), query.allowPartial()),
+                            call)
+                    .value();
+        } catch (QdagException failure) {
+            Matcher missing = NO_SUCH_TABLE.matcher(failure.toDiagnostic().message());
+            if (missing.find()) {
+                throw lacking(missing.group(1).substring(missing.group(1).lastIndexOf('.') + 1));
+            }
+            throw failure;
+        }
     }
 
     /** A test names a table without its schema or catalogue, and so must the query. */
-    private String withoutQualifiers(String sql) throws Lacking {
+    private static String withoutQualifiers(String sql) {
         List<SqlToken> tokens = SqlLexer.tokens(sql);
         var lexemes = new Lexemes(
                 tokens.stream().map(token -> new Lexeme(" ", token, null)).toList());
         var plain = new StringBuilder(sql);
         for (SqlToken table : TableNames.in(lexemes).reversed()) {
-            String name = table.name().substring(table.name().lastIndexOf('.') + 1);
-            require(name);
             int first = tokens.indexOf(table);
             while (lexemes.get(first - 1).is(".")) {
                 first -= 2;
             }
-            plain.replace(tokens.get(first).start(), table.end(), name.equals(table.name()) ? table.text() : name);
+            plain.delete(tokens.get(first).start(), table.start());
         }
         return plain.toString();
     }
 
-    private void require(String table) throws Lacking {
-        if (missingFiles.containsKey(table)) {
-            throw new Lacking(
-                    "It reads the table '" + table + "', but there is no file " + missingFiles.get(table) + ".");
-        }
-        if (!present.containsKey(table)) {
-            throw new Lacking(("It reads the table '" + table + "', which is not among the tables. "
-                            + Objects.requireNonNullElse(Suggestions.hint(table, present.keySet()), ""))
-                    .strip());
-        }
+    private Lacking lacking(String table) {
+        return new Lacking(
+                missingFiles.containsKey(table)
+                        ? "It reads the table '" + table + "', but there is no file " + missingFiles.get(table) + "."
+                        : ("It reads the table '" + table + "', which is not among the tables. "
+                                        + Objects.requireNonNullElse(Suggestions.hint(table, present.keySet()), ""))
+                                .strip());
     }
 
     @Override
