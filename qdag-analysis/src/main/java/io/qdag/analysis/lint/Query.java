@@ -49,7 +49,7 @@ record Query(CompiledTemplate template, SqlOutline sql) {
         }
         CompiledTemplate template = node.uses().templates().getFirst();
         try {
-            var sql = new SqlOutline(template.lexemes().all().stream()
+            var sql = new SqlOutline(template.standardLexemes().all().stream()
                     .map(lexeme -> lexeme.placeholder() == null ? lexeme.token().text() : "?")
                     .collect(Collectors.joining(" ")));
             return Optional.of(new Query(template, sql))

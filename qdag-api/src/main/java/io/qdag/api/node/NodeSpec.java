@@ -39,6 +39,9 @@ public interface NodeSpec {
     /** Compiles a SQL template for a source. */
     SqlTemplate sql(Setting setting, SourceReference source);
 
+    /** Compiles a SQL template for a type of node that speaks one dialect, whichever source answers it. */
+    SqlTemplate sql(Setting setting, SqlDialect dialect);
+
     /** Compiles a SQL template that runs in this process, where other nodes are the tables. */
     SqlTemplate localSql(Setting setting, SqlDialect dialect);
 

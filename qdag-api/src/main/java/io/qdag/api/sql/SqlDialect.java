@@ -15,6 +15,11 @@ public interface SqlDialect {
         return dialect.getClass().getName() + (dialect instanceof Enum<?> constant ? "." + constant.name() : "");
     }
 
+    /** How templates for this engine are read. */
+    default SqlLexicon lexicon() {
+        return SqlLexicon.STANDARD;
+    }
+
     /** Appends text, a finite number or a boolean. */
     default void appendValue(SqlBuilder sql, JsonNode value) {
         if (value.isString()) {

@@ -180,6 +180,11 @@ final class NodeCompiler implements NodeSpec {
     }
 
     @Override
+    public SqlTemplate sql(Setting setting, SqlDialect dialect) {
+        return template(setting, dialect, false);
+    }
+
+    @Override
     public SqlTemplate localSql(Setting setting, SqlDialect dialect) {
         return template(setting, dialect, true);
     }

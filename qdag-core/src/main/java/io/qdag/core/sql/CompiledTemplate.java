@@ -40,7 +40,7 @@ public final class CompiledTemplate implements SqlTemplate {
         this.dialect = dialect;
         this.local = local;
         var found = new ArrayList<Placeholder>();
-        lexemes = TemplateScanner.scan(written.text(), (start, end) -> {
+        lexemes = TemplateScanner.scan(written.text(), dialect.lexicon(), (start, end) -> {
             found.add(placeholder(written, found.size(), start, end, context));
             return found.getLast();
         });
@@ -52,7 +52,7 @@ public final class CompiledTemplate implements SqlTemplate {
         } else {
             StatementRules.check(lexemes);
             // A local engine parses the statement itself, and knows its own dialect better than Calcite does.
-            statement = new Fragments(lexemes, fragments, !local)::statement;
+            statement = new Fragments(lexemes, dialect.lexicon(), fragments, !local)::statement;
         }
         tables = local ? context.tables(lexemes, written) : List.of();
     }
@@ -130,7 +130,7 @@ public final class CompiledTemplate implements SqlTemplate {
     @Override
     public Optional<String> outline() {
         return fragments().isEmpty()
-                ? Optional.of(lexemes.text(0, lexemes.size(), CompiledTemplate::standIn))
+                ? Optional.of(standardLexemes().text(0, lexemes.size(), CompiledTemplate::standIn))
                 : Optional.empty();
     }
 
@@ -150,6 +150,11 @@ public final class CompiledTemplate implements SqlTemplate {
 
     public SqlDialect dialect() {
         return dialect;
+    }
+
+    /** The lexemes as a reader of standard SQL must see them. */
+    public Lexemes standardLexemes() {
+        return lexemes.asStandard(dialect.lexicon());
     }
 
     public boolean isLocal() {

@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.qdag.api.error.QdagException;
 import io.qdag.api.sql.SqlLexer;
+import io.qdag.api.sql.SqlLexicon;
 import io.qdag.api.sql.SqlToken;
 import io.qdag.api.value.Json;
 import java.util.ArrayDeque;
@@ -22,13 +23,15 @@ final class Fragments {
     private static final int MOST_GUESSED = 4;
 
     private final Lexemes template;
+    private final SqlLexicon lexicon;
     private final List<Placeholder> fragments;
     private final boolean askCalcite;
     private final Cache<List<String>, Statement> statements =
             Caffeine.newBuilder().maximumSize(MOST_KEPT).executor(Runnable::run).build();
 
-    Fragments(Lexemes template, List<Placeholder> fragments, boolean askCalcite) {
+    Fragments(Lexemes template, SqlLexicon lexicon, List<Placeholder> fragments, boolean askCalcite) {
         this.template = template;
+        this.lexicon = lexicon;
         this.fragments = fragments;
         this.askCalcite = askCalcite;
     }
@@ -58,10 +61,11 @@ final class Fragments {
             return "{{}}";
         });
         try {
-            Lexemes sql = TemplateScanner.scan(spliced, (_, _) -> others.remove());
+            Lexemes sql = TemplateScanner.scan(spliced, lexicon, (_, _) -> others.remove());
             Statement statement = StatementCompiler.compile(sql);
-            Optional<SqlSyntax.Fault> fault =
-                    askCalcite ? SqlSyntax.fault(sql.text(0, sql.size(), CompiledTemplate::standIn)) : Optional.empty();
+            Optional<SqlSyntax.Fault> fault = askCalcite
+                    ? SqlSyntax.fault(sql.asStandard(lexicon).text(0, sql.size(), CompiledTemplate::standIn))
+                    : Optional.empty();
             if (fault.isPresent() && calciteReadsTemplate()) {
                 throw refused(
                         fragments.getFirst(),
@@ -77,9 +81,11 @@ final class Fragments {
         }
     }
 
-    private static void check(Placeholder fragment, String text) {
+    private void check(Placeholder fragment, String text) {
         var lexemes = new ArrayList<Lexeme>();
-        for (SqlToken token = SqlLexer.next(text, 0); token != null; token = SqlLexer.next(text, token.end())) {
+        for (SqlToken token = SqlLexer.next(text, 0, lexicon);
+                token != null;
+                token = SqlLexer.next(text, token.end(), lexicon)) {
             String fault = switch (token.kind()) {
                 case COMMENT -> "it holds a comment";
                 case UNCLOSED -> "its quotes are not balanced, or it opens a comment";
@@ -117,13 +123,15 @@ final class Fragments {
     private boolean calciteReadsTemplate() {
         int guesses = 1 << Math.min(fragments.size(), MOST_GUESSED);
         return IntStream.range(0, guesses)
-                .anyMatch(guess -> SqlSyntax.fault(template.text(
-                                0,
-                                template.size(),
-                                placeholder -> placeholder.form() == Placeholder.Form.FRAGMENT
-                                                && (guess >> fragments.indexOf(placeholder) % MOST_GUESSED & 1) == 1
-                                        ? ""
-                                        : CompiledTemplate.standIn(placeholder)))
+                .anyMatch(guess -> SqlSyntax.fault(template.asStandard(lexicon)
+                                .text(
+                                        0,
+                                        template.size(),
+                                        placeholder -> placeholder.form() == Placeholder.Form.FRAGMENT
+                                                        && (guess >> fragments.indexOf(placeholder) % MOST_GUESSED & 1)
+                                                                == 1
+                                                ? ""
+                                                : CompiledTemplate.standIn(placeholder)))
                         .isEmpty());
     }
 

@@ -1,5 +1,6 @@
 package io.qdag.core.sql;
 
+import io.qdag.api.sql.SqlLexicon;
 import io.qdag.api.sql.SqlToken;
 import java.util.List;
 import java.util.function.Function;
@@ -36,5 +37,32 @@ public record Lexemes(List<Lexeme> all) {
                     .append(lexeme.placeholder() == null ? lexeme.token().text() : standIn.apply(lexeme.placeholder()));
         }
         return text.toString();
+    }
+
+    /**
+     * The same shape with standard quotes and no comments, for a parser that knows no other. Each lexeme keeps its
+     * length, but what stood inside quotes may be blotted out.
+     */
+    Lexemes asStandard(SqlLexicon lexicon) {
+        return lexicon == SqlLexicon.STANDARD
+                ? this
+                : new Lexemes(all.stream().map(Lexemes::asStandard).toList());
+    }
+
+    private static Lexeme asStandard(Lexeme lexeme) {
+        SqlToken token = lexeme.token();
+        String text = switch (token.kind()) {
+            case STRING -> requoted(token.text(), "'");
+            case QUOTED_NAME -> requoted(token.text(), "\"");
+            default -> token.text();
+        };
+        return new Lexeme(
+                lexeme.gap().replaceAll("[^\\n]", " "),
+                new SqlToken(token.kind(), text, token.start(), token.end()),
+                lexeme.placeholder());
+    }
+
+    private static String requoted(String text, String quote) {
+        return quote + text.substring(1, text.length() - 1).replace(quote, "_") + quote;
     }
 }

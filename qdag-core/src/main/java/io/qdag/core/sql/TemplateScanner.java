@@ -1,6 +1,7 @@
 package io.qdag.core.sql;
 
 import io.qdag.api.sql.SqlLexer;
+import io.qdag.api.sql.SqlLexicon;
 import io.qdag.api.sql.SqlToken;
 import io.qdag.core.expression.TemplateSyntax;
 import java.util.ArrayList;
@@ -15,10 +16,10 @@ final class TemplateScanner {
     }
 
     /** The lexemes of a template, without a final semicolon or comment. */
-    static Lexemes scan(String template, Placeholders placeholders) throws TemplateException {
+    static Lexemes scan(String template, SqlLexicon lexicon, Placeholders placeholders) throws TemplateException {
         var lexemes = new ArrayList<Lexeme>();
         int gapStart = 0;
-        SqlToken token = SqlLexer.next(template, 0);
+        SqlToken token = SqlLexer.next(template, 0, lexicon);
         while (token != null) {
             int end = token.end();
             if (template.startsWith("{{", token.start())) {
@@ -27,13 +28,13 @@ final class TemplateScanner {
                         Lexeme.of(template.substring(gapStart, token.start()), placeholders.at(token.start(), end)));
                 gapStart = end;
             } else {
-                check(token);
+                check(token, lexicon);
                 if (token.kind() != SqlToken.Kind.COMMENT) {
                     lexemes.add(new Lexeme(template.substring(gapStart, token.start()), token, null));
                     gapStart = end;
                 }
             }
-            token = SqlLexer.next(template, end);
+            token = SqlLexer.next(template, end, lexicon);
         }
         while (!lexemes.isEmpty() && lexemes.getLast().is(";")) {
             lexemes.removeLast();
@@ -41,13 +42,15 @@ final class TemplateScanner {
         return new Lexemes(lexemes);
     }
 
-    private static void check(SqlToken token) throws TemplateException {
+    private static void check(SqlToken token, SqlLexicon lexicon) throws TemplateException {
         if (token.kind() == SqlToken.Kind.UNCLOSED) {
             throw new TemplateException(
                     token.start(),
                     token.start() + 1,
                     "This quote or comment is never closed.",
-                    "To put a quote inside SQL text, double it.");
+                    lexicon == SqlLexicon.GOOGLE
+                            ? "To put a quote inside SQL text, write a backslash before it."
+                            : "To put a quote inside SQL text, double it.");
         }
         int inner = token.text().indexOf("{{");
         if (inner >= 0) {

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 public final class Quantities {
     private static final Pattern DURATION_PART =
             Pattern.compile("\\G\\s*(\\d{1,9}(?:\\.\\d{1,9})?)\\s*(ms|s|min|m|h|d)(?![a-z])");
-    private static final Pattern SIZE = Pattern.compile("(\\d{1,12}(?:\\.\\d{1,9})?)\\s*(?:([KMG])I?)?B?");
+    private static final Pattern SIZE = Pattern.compile("(\\d{1,12}(?:\\.\\d{1,9})?)\\s*(?:([KMGT])I?)?B?");
     private static final Duration LONGEST = Duration.ofDays(3650);
 
     private Quantities() {}
@@ -42,7 +42,7 @@ public final class Quantities {
         if (!size.matches()) {
             return Optional.empty();
         }
-        int shift = size.group(2) == null ? 0 : 10 * (1 + "KMG".indexOf(size.group(2)));
+        int shift = size.group(2) == null ? 0 : 10 * (1 + "KMGT".indexOf(size.group(2)));
         return Optional.of(Math.round(Math.scalb(Double.parseDouble(size.group(1)), shift)))
                 .filter(bytes -> bytes > 0);
     }
