@@ -1,6 +1,8 @@
 package io.qdag.api.node;
 
+import io.qdag.api.source.JobSource;
 import io.qdag.api.source.Request;
+import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
 /** A configured source, as a node sees it. Requests pass through the engine, which caps and traces them. */
@@ -12,4 +14,16 @@ public interface SourceReference {
 
     /** Sends a request and waits for the reply. A reply that is not complete marks the run as degraded. */
     JsonNode send(Request request, Inputs inputs) throws InterruptedException;
+
+    /**
+     * Sends a request that may become a job of a {@link JobSource}, and gives the node's step: its value if a stand-in,
+     * the cache or the source has it now, and else a sleep. The run is committed before a job is submitted.
+     */
+    Step startJob(Request request, Inputs inputs) throws InterruptedException;
+
+    /** For {@link Node#resume}: looks at the job that {@link #startJob} began for the same request. */
+    Step resumeJob(Request request, JsonNode handle, Inputs inputs) throws InterruptedException;
+
+    /** For {@link Node#abandon}. */
+    void cancelJob(Optional<JsonNode> handle, Inputs inputs) throws InterruptedException;
 }

@@ -98,6 +98,28 @@ public final class ReplyCache implements AutoCloseable {
         }
     }
 
+    /** A request's place in the tiers, for a reply that does not come from one call. */
+    public interface Entry {
+        Optional<JsonNode> find();
+
+        void keep(JsonNode reply);
+    }
+
+    public Entry entry(ConfiguredSource source, Request request, CachePolicy policy, JsonNode principal) {
+        String key = keys.of(source, request, policy, principal);
+        return new Entry() {
+            @Override
+            public Optional<JsonNode> find() {
+                return tiers.local(key).or(() -> tiers.shared(key));
+            }
+
+            @Override
+            public void keep(JsonNode reply) {
+                tiers.put(key, reply, policy.timeToLive()).run();
+            }
+        };
+    }
+
     @Override
     public void close() {
         tiers.close();

@@ -66,11 +66,7 @@ public final class ConfiguredSource {
      * @param terms asked for after the wait, so that the source is told the time that is really left
      */
     public Reply send(Request request, Supplier<SourceCall> terms) throws InterruptedException {
-        if (!permits.acquire(() -> partyOf(terms.get().principal()))) {
-            throw new QdagException(ErrorCode.OVERLOADED, "Too many calls are waiting for the source '" + name + "'.")
-                    .withHint("Try again shortly.")
-                    .withTransient(true);
-        }
+        acquire(() -> terms.get().principal());
         try {
             return send(source, request, terms.get());
         } catch (QdagException failure) {
@@ -80,9 +76,32 @@ public final class ConfiguredSource {
         }
     }
 
+    /** A call to the source other than {@link #send}, such as a look at a job. */
+    public interface Call<T> {
+        T make() throws InterruptedException;
+    }
+
+    /** Waits for a permit, then makes a call. */
+    public <T> T withPermit(JsonNode principal, Call<T> call) throws InterruptedException {
+        acquire(() -> principal);
+        try {
+            return call.make();
+        } finally {
+            permits.release();
+        }
+    }
+
     /** The calls that are waiting for a permit. */
     public int waiting() {
         return permits.waiting();
+    }
+
+    private void acquire(Supplier<JsonNode> principal) throws InterruptedException {
+        if (!permits.acquire(() -> partyOf(principal.get()))) {
+            throw new QdagException(ErrorCode.OVERLOADED, "Too many calls are waiting for the source '" + name + "'.")
+                    .withHint("Try again shortly.")
+                    .withTransient(true);
+        }
     }
 
     /** Tenants take turns, and so do callers that have none. */

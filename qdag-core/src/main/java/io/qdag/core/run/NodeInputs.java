@@ -1,5 +1,6 @@
 package io.qdag.core.run;
 
+import io.qdag.api.node.Step;
 import io.qdag.api.source.Reply;
 import io.qdag.api.source.Request;
 import io.qdag.api.value.Budget;
@@ -7,6 +8,7 @@ import io.qdag.core.expression.Bindings;
 import io.qdag.core.graph.SourceCaller;
 import io.qdag.dag.Task;
 import io.qdag.jq.JqContext;
+import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 
@@ -85,5 +87,20 @@ final class NodeInputs implements Bindings, SourceCaller {
             task.note(reply.incompleteness());
         }
         return reply.value();
+    }
+
+    @Override
+    public Step startJob(String source, Request request) throws InterruptedException {
+        return context.sources().jobs(task, context, this, source).start(request);
+    }
+
+    @Override
+    public Step resumeJob(String source, Request request, JsonNode handle) throws InterruptedException {
+        return context.sources().jobs(task, context, this, source).resume(request, handle);
+    }
+
+    @Override
+    public void cancelJob(String source, Optional<JsonNode> handle) throws InterruptedException {
+        context.sources().jobs(task, context, this, source).cancel(handle);
     }
 }

@@ -2,6 +2,7 @@ package io.qdag.core.run;
 
 import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.QdagException;
+import io.qdag.api.node.Inputs;
 import io.qdag.api.source.Reply;
 import io.qdag.api.source.Request;
 import io.qdag.api.source.SourceCall;
@@ -109,7 +110,11 @@ final class SourceCalls {
         }
     }
 
-    private ConfiguredSource source(String name) {
+    JobCalls jobs(Task<PlannedNode, JsonNode> task, RunContext context, Inputs inputs, String name) {
+        return new JobCalls(this, cache, clock, task, context, inputs, name);
+    }
+
+    ConfiguredSource source(String name) {
         ConfiguredSource source = configuration.sources().get(name);
         if (source == null) {
             throw new QdagException(
