@@ -24,6 +24,7 @@
     <module>qdag-core</module>
     <module>extensions/privacy</module>
     <module>extensions/sketches</module>
+    <module>extensions/bigquery</module>
     <module>extensions/pinot</module>
     <module>extensions/http</module>
     <module>extensions/grpc</module>
@@ -72,6 +73,11 @@
       <dependency>
         <groupId>io.qdag</groupId>
         <artifactId>qdag-sketches</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.qdag</groupId>
+        <artifactId>qdag-bigquery</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -37,6 +37,11 @@
     </dependency>
     <dependency>
       <groupId>io.qdag</groupId>
+      <artifactId>qdag-bigquery</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.qdag</groupId>
       <artifactId>qdag-pinot</artifactId>
       <scope>runtime</scope>
     </dependency>

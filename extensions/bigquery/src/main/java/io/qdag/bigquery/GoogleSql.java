@@ -1,0 +1,73 @@
+package io.qdag.bigquery;
+
+import io.qdag.api.sql.SqlBuilder;
+import io.qdag.api.sql.SqlDialect;
+import io.qdag.api.sql.SqlLexicon;
+import java.math.BigDecimal;
+import java.util.HexFormat;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * BigQuery's dialect. Values are literals, not parameters, so that they can stand wherever the author's own could, and
+ * so that a trace shows SQL which can be pasted into the console.
+ */
+final class GoogleSql implements SqlDialect {
+    private static final int DIGITS_OF_A_DOUBLE = 15;
+
+    @Override
+    public SqlLexicon lexicon() {
+        return SqlLexicon.GOOGLE;
+    }
+
+    @Override
+    public void appendText(SqlBuilder sql, String text) {
+        sql.append(quoted(text, '\''));
+    }
+
+    /** A bare literal is an INT64 or a FLOAT64, so a number that neither holds exactly is a BIGNUMERIC. */
+    @Override
+    public void appendNumber(SqlBuilder sql, JsonNode number) {
+        boolean fits = number.isIntegralNumber()
+                ? number.canConvertToLong()
+                : !number.isBigDecimal()
+                        || number.decimalValue().stripTrailingZeros().precision() <= DIGITS_OF_A_DOUBLE
+                        || isShortestOfItsDouble(number.decimalValue());
+        if (fits) {
+            SqlDialect.super.appendNumber(sql, number);
+        } else {
+            sql.append("(BIGNUMERIC '").append(number.asString()).append("')");
+        }
+    }
+
+    @Override
+    public String identifier(String name) {
+        return quoted(name, '`');
+    }
+
+    @Override
+    public void appendContains(SqlBuilder sql, String column, JsonNode text, boolean atStart) {
+        appendValue(
+                sql.append(atStart ? "STARTS_WITH(" : "STRPOS(").append(column).append(", "), text);
+        sql.append(atStart ? ")" : ") > 0");
+    }
+
+    private static boolean isShortestOfItsDouble(BigDecimal number) {
+        double nearest = number.doubleValue();
+        return Double.isFinite(nearest) && BigDecimal.valueOf(nearest).compareTo(number) == 0;
+    }
+
+    private static String quoted(String text, char quote) {
+        var quoted = new StringBuilder(text.length() + 2).append(quote);
+        for (int index = 0; index < text.length(); index++) {
+            char current = text.charAt(index);
+            if (current == quote || current == '\\') {
+                quoted.append('\\').append(current);
+            } else if (Character.isISOControl(current)) {
+                quoted.append("\\u").append(HexFormat.of().toHexDigits(current));
+            } else {
+                quoted.append(current);
+            }
+        }
+        return quoted.append(quote).toString();
+    }
+}

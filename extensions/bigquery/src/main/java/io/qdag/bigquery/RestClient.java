@@ -1,0 +1,200 @@
+package io.qdag.bigquery;
+
+import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.QdagException;
+import io.qdag.api.value.Json;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Calls under one project. Each of them can be repeated without harm, so one that meets a passing fault is sent again.
+ * Redirects are not followed, so the token reaches only the configured host.
+ */
+final class RestClient implements AutoCloseable {
+    private static final int TRIES = 5;
+    private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
+    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
+    private static final Duration LONGEST_CALL = Duration.ofSeconds(60);
+    /** BigQuery cuts pages at 10 MB, but never inside a row, which may have 100 MB. */
+    private static final long MOST_BYTES = 256L << 20;
+
+    private static final Set<String> PASSING_REASONS =
+            Set.of("rateLimitExceeded", "backendError", "internalError", "badGateway");
+
+    private final String source;
+    private final String projectUrl;
+    private final Credentials credentials;
+    private final Duration longestPause;
+    private @Nullable HttpClient client;
+
+    /** A reply. An error's body is not always JSON; then it is null here. */
+    record Answer(int status, JsonNode body) {
+        boolean isSuccess() {
+            return status == 200;
+        }
+
+        String reason() {
+            return body.at("/error/errors/0/reason").asString("");
+        }
+
+        // 403 is both "slow down" and "never", so the reason decides where there is one.
+        boolean mayPass() {
+            return reason().isEmpty() ? status == 429 || status >= 500 : PASSING_REASONS.contains(reason());
+        }
+    }
+
+    RestClient(String source, String projectUrl, Credentials credentials, Duration longestPause) {
+        this.source = source;
+        this.projectUrl = projectUrl;
+        this.credentials = credentials;
+        this.longestPause = longestPause;
+    }
+
+    /**
+     * Makes a call: a POST if it has a body. Parameters that are empty are left out.
+     *
+     * @return any answer but a passing fault
+     * @throws QdagException marked transient if the fault did not pass in time
+     */
+    Answer call(String path, Map<String, String> parameters, @Nullable JsonNode body, Deadline deadline)
+            throws InterruptedException {
+        URI address = URI.create(projectUrl + path + query(parameters));
+        Duration pause = FIRST_PAUSE;
+        for (int tries = 1; ; tries++) {
+            QdagException fault;
+            try {
+                Answer answer = send(address, body, deadline);
+                if (!answer.mayPass()) {
+                    return answer;
+                }
+                fault = refusal(answer);
+            } catch (IOException | TimeoutException lost) {
+                fault = new QdagException(
+                                ErrorCode.SOURCE_UNAVAILABLE, "Source '" + source + "' could not be reached.", lost)
+                        .withDetail(address.getAuthority() + ": " + lost)
+                        .withTransient(true);
+            }
+            pause = Collections.min(List.of(pause, longestPause));
+            if (tries == TRIES || deadline.left().compareTo(pause) <= 0) {
+                throw fault;
+            }
+            // Spread out, so that the runs which met one fault do not all come back together.
+            Thread.sleep(
+                    pause.dividedBy(2).plusNanos(ThreadLocalRandom.current().nextLong(pause.toNanos() / 2 + 1)));
+            pause = pause.multipliedBy(2);
+        }
+    }
+
+    /** The body of a successful answer. */
+    JsonNode require(Answer answer) {
+        if (!answer.isSuccess()) {
+            throw refusal(answer);
+        }
+        if (!answer.body().isObject()) {
+            throw malformed("The body is not a JSON object.");
+        }
+        return answer.body();
+    }
+
+    QdagException malformed(String detail) {
+        return new QdagException(ErrorCode.MALFORMED_REPLY, "Source '" + source + "' did not answer as BigQuery does.")
+                .withDetail(detail);
+    }
+
+    @Override
+    public synchronized void close() {
+        if (client != null) {
+            client.shutdownNow();
+        }
+    }
+
+    private QdagException refusal(Answer answer) {
+        String detail = ("HTTP " + answer.status() + " " + answer.reason()).strip() + ". "
+                + answer.body().at("/error/message").asString("");
+        if (answer.mayPass()) {
+            return new QdagException(ErrorCode.SOURCE_UNAVAILABLE, "Source '" + source + "' is busy or out of order.")
+                    .withDetail(detail.strip())
+                    .withTransient(true);
+        }
+        return new QdagException(ErrorCode.SOURCE_FAILED, "Source '" + source + "' refused the request.")
+                .withDetail(detail.strip())
+                .withHint(
+                        answer.status() == 401
+                                ? "Check the source's credentials. A 'token' is not renewed, and lasts about an hour."
+                                : answer.reason().equals("accessDenied")
+                                        ? "The account needs the roles BigQuery Job User and BigQuery Data Viewer."
+                                        : null);
+    }
+
+    private Answer send(URI address, @Nullable JsonNode body, Deadline deadline)
+            throws IOException, TimeoutException, InterruptedException {
+        HttpRequest.Builder request = HttpRequest.newBuilder(address).header("Accept", "application/json");
+        credentials.token().ifPresent(token -> request.header("Authorization", "Bearer " + token));
+        if (body != null) {
+            request.header("Content-Type", "application/json; charset=utf-8")
+                    .POST(BodyPublishers.ofByteArray(Json.mapper().writeValueAsBytes(body)));
+        }
+        // A request's own timeout would end with the headers, and a body can stall too.
+        CompletableFuture<HttpResponse<byte[]>> pending =
+                client().sendAsync(request.build(), BodyHandlers.limiting(BodyHandlers.ofByteArray(), MOST_BYTES));
+        try {
+            Duration timeout = Collections.min(List.of(deadline.left(), LONGEST_CALL));
+            HttpResponse<byte[]> response = pending.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
+            return new Answer(response.statusCode(), parse(response.body()));
+        } catch (ExecutionException failure) {
+            throw failure.getCause() instanceof IOException lost ? lost : new IOException(failure.getCause());
+        } finally {
+            pending.cancel(true);
+        }
+    }
+
+    private static JsonNode parse(byte[] body) {
+        try {
+            return Json.mapper().readTree(body);
+        } catch (JacksonException _) {
+            return Json.nullValue();
+        }
+    }
+
+    private static String query(Map<String, String> parameters) {
+        return new TreeMap<>(parameters)
+                .entrySet().stream()
+                        .filter(parameter -> !parameter.getValue().isEmpty())
+                        .map(parameter -> "&" + parameter.getKey() + "="
+                                + URLEncoder.encode(parameter.getValue(), StandardCharsets.UTF_8))
+                        .collect(Collectors.joining("", "?prettyPrint=false", ""));
+    }
+
+    private synchronized HttpClient client() {
+        if (client == null) {
+            client = HttpClient.newBuilder()
+                    .version(HttpClient.Version.HTTP_1_1)
+                    .connectTimeout(CONNECT_TIMEOUT)
+                    .executor(Thread::startVirtualThread)
+                    .build();
+        }
+        return client;
+    }
+}
