@@ -38,5 +38,15 @@
       <artifactId>qdag-pinot</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.qdag</groupId>
+      <artifactId>qdag-bigquery</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.qdag</groupId>
+      <artifactId>qdag-sketches</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

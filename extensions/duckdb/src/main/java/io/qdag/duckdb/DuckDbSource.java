@@ -8,11 +8,14 @@ import io.qdag.api.source.SourceCall;
 import io.qdag.api.sql.SqlDialect;
 import io.qdag.api.sql.SqlQuery;
 import io.qdag.api.sql.SqlSource;
+import io.qdag.api.value.ColumnType;
 import io.qdag.api.value.Page;
 import io.qdag.api.value.Table;
 import io.qdag.duckdb.data.TableData;
 import io.qdag.duckdb.database.Database;
+import io.qdag.duckdb.standin.BigQueryTranslator;
 import io.qdag.duckdb.standin.PinotTranslator;
+import io.qdag.duckdb.standin.SketchColumns;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Map;
@@ -45,7 +48,7 @@ final class DuckDbSource implements SqlSource {
 
     @Override
     public Set<String> nodeTypes() {
-        return Set.of("SQL", "PINOT");
+        return Set.of("SQL", "PINOT", "BIGQUERY");
     }
 
     @Override
@@ -67,12 +70,22 @@ final class DuckDbSource implements SqlSource {
         Database database = database(call.timeout());
         Duration left = call.timeout().minusNanos(System.nanoTime() - began);
         Page page = Objects.requireNonNullElse(query.page(), ALL_ROWS);
+        if (query.nodeType().equals("BIGQUERY")) {
+            String sql = BigQueryTranslator.translate(query.sql().text(), tables.keySet(), database);
+            Table table = database.query(sql, page, left, call.budget());
+            return Reply.complete(SketchColumns.build(sql, table, ColumnType.BYTES, call.budget())
+                    .toJson());
+        }
         boolean asPinot = query.nodeType().equals("PINOT");
         String sql = asPinot
                 ? PinotTranslator.translate(query, database)
                 : query.sql().text();
         Table table = database.query(sql, page, left, call.budget());
-        return Reply.complete((asPinot ? PinotTranslator.withPinotsNumbers(table) : table).toJson());
+        return Reply.complete((asPinot
+                        ? PinotTranslator.withPinotsNumbers(
+                                SketchColumns.build(sql, table, ColumnType.STRING, call.budget()))
+                        : table)
+                .toJson());
     }
 
     @Override

@@ -49,7 +49,7 @@ public final class DuckDbSourceType implements SourceType {
 
     @Override
     public String description() {
-        return "CSV, JSON and Parquet files, queried by an embedded DuckDB. It can stand in for Pinot.";
+        return "CSV, JSON and Parquet files, queried by an embedded DuckDB. It can stand in for Pinot and BigQuery.";
     }
 
     @Override
@@ -65,7 +65,9 @@ public final class DuckDbSourceType implements SourceType {
                         new Shape.MapOf(TableFiles.SHAPE),
                         "By table name, a file, or a file and how to read it."),
                 Field.optional(
-                        "memory", Plain.SIZE, "The most that the tables and their queries may take. Default 2GB."));
+                        "memory", Plain.SIZE, "The most that the tables and their queries may take. Default 2GB."),
+                Field.optional(
+                        "jobDelay", Plain.DURATION, "How long a BIGQUERY node sleeps, as if its job were running."));
     }
 
     @Override
@@ -79,7 +81,9 @@ public final class DuckDbSourceType implements SourceType {
             TableFiles.configure(setting, folder).ifPresent(data -> tables.put(table, data));
         });
         long memory = settings.get("memory").count(DEFAULT_MEMORY);
-        return new DuckDbSource(
+        var source = new DuckDbSource(
                 name, tables, new Database.Limits(memory, Runtime.getRuntime().availableProcessors()));
+        Setting delay = settings.get("jobDelay");
+        return delay.isPresent() ? new DelayedJobs(source, delay.duration()) : source;
     }
 }

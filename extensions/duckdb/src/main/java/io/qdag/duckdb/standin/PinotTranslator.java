@@ -95,6 +95,8 @@ public final class PinotTranslator {
             if (tuning < arguments.to() && sql.split(arguments, ",").size() == 2) {
                 editor.replace(new Range(tuning, arguments.to()), "");
             }
+        } else if (PinotSketches.FAMILIES.containsKey(function)) {
+            PinotSketches.translate(sql, editor, at, function, database);
         } else if (function.equals("sum") && aggregates) {
             editor.wrap(
                     call, nullHandling ? "CAST(" : "CAST(coalesce(", nullHandling ? " AS DOUBLE)" : ", 0) AS DOUBLE)");

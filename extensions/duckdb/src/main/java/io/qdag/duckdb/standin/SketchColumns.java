@@ -1,0 +1,104 @@
+package io.qdag.duckdb.standin;
+
+import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.QdagException;
+import io.qdag.api.function.ExpressionFunction;
+import io.qdag.api.function.FunctionLibrary;
+import io.qdag.api.sql.SqlEditor;
+import io.qdag.api.sql.SqlOutline;
+import io.qdag.api.value.Budget;
+import io.qdag.api.value.Column;
+import io.qdag.api.value.ColumnType;
+import io.qdag.api.value.Footprint;
+import io.qdag.api.value.Json;
+import io.qdag.api.value.Table;
+import io.qdag.duckdb.database.Database;
+import java.util.ArrayList;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The sketch aggregates of Pinot and BigQuery. DuckDB has none, so it gathers each group's items into a marked struct,
+ * and the engine's own jq functions make the sketch once the rows are back. SQL can pass such a struct on, but fails if
+ * it tries anything else with it.
+ */
+public final class SketchColumns {
+    private static final String MARK = "qdag_sketch";
+    private static final String MACRO = "qdag_sketch_of";
+    // A column of bytes holds stored sketches, which are merged.
+    private static final String DEFINITION = "(items, family, lg_k, empty_is_null) AS {'" + MARK
+            + "': family || CASE WHEN typeof(items) = 'BLOB[]' THEN '_union' ELSE '_of' END,"
+            + " 'lgK': lg_k, 'emptyIsNull': empty_is_null, 'items': items}";
+
+    private SketchColumns() {}
+
+    /**
+     * Makes a sketch of what a call of {@code list} gathers.
+     *
+     * @param family as in the names of the jq functions; a tuple's items are structs of {@code k} and {@code v}
+     */
+    static void mark(
+            SqlEditor editor, SqlOutline.Range list, String family, int lgK, boolean emptyIsNull, Database database) {
+        database.defineMacro(MACRO, DEFINITION);
+        editor.wrap(list, MACRO + "(", ", '" + family + "', " + lgK + ", " + emptyIsNull + ")");
+    }
+
+    /** The result of translated SQL, with its sketches made. The table must be the caller's own. */
+    public static Table build(String sql, Table table, ColumnType type, Budget budget) {
+        if (!sql.contains(MACRO)) {
+            return table;
+        }
+        var columns = new ArrayList<Column>();
+        for (Column column : table.columns()) {
+            boolean marked = false;
+            for (JsonNode row : table.rows()) {
+                JsonNode cell = row.path(column.name());
+                if (cell.has(MARK)) {
+                    marked = true;
+                    ((ObjectNode) row).set(column.name(), sketch(cell, budget));
+                }
+            }
+            columns.add(marked ? new Column(column.name(), type) : column);
+        }
+        return new Table(columns, table.rows());
+    }
+
+    private static JsonNode sketch(JsonNode cell, Budget budget) {
+        ArrayNode items = Json.array();
+        for (JsonNode item : cell.get("items")) {
+            if (item.hasNonNull("k") && item.hasNonNull("v")) {
+                items.addArray().add(item.get("k")).add(item.get("v"));
+            } else if (!item.isNull() && !item.has("k")) {
+                items.add(item);
+            }
+        }
+        if (items.isEmpty() && cell.get("emptyIsNull").booleanValue()) {
+            return Json.nullValue();
+        }
+        try {
+            JsonNode sketch =
+                    Installed.function(cell.get(MARK).stringValue()).apply(items, List.of(cell.get("lgK")), budget);
+            budget.charge(-Footprint.of(cell, Long.MAX_VALUE));
+            return sketch;
+        } catch (IllegalArgumentException refusal) {
+            throw new QdagException(ErrorCode.SOURCE_FAILED, "DuckDB could not make a sketch of these values.")
+                    .withDetail(refusal.getMessage());
+        }
+    }
+
+    /** Found when first needed, so that this library works without the one of sketches. */
+    private static final class Installed {
+        static final List<ExpressionFunction> FUNCTIONS = FunctionLibrary.installed();
+
+        static ExpressionFunction function(String name) {
+            return FUNCTIONS.stream()
+                    .filter(function -> function.name().equals(name) && function.arity() == 1)
+                    .findFirst()
+                    .orElseThrow(() -> new QdagException(
+                            ErrorCode.SOURCE_FAILED,
+                            "To make sketches, DuckDB needs qdag-sketches on the class path."));
+        }
+    }
+}
