@@ -23,12 +23,14 @@ public final class ConfiguredSource {
     private final String name;
     private final Source<?> source;
     private final JsonNode settings;
+    private final int concurrency;
     private final FairPermits permits;
 
     private ConfiguredSource(String name, Source<?> source, JsonNode settings, int concurrency, int queue) {
         this.name = name;
         this.source = source;
         this.settings = settings;
+        this.concurrency = concurrency;
         this.permits = new FairPermits(concurrency, queue);
     }
 
@@ -53,6 +55,11 @@ public final class ConfiguredSource {
 
     public Source<?> source() {
         return source;
+    }
+
+    /** The most calls in flight. */
+    public int concurrency() {
+        return concurrency;
     }
 
     /** What the source is pointed at, secrets included, so to be hashed and never shown; null if it was made in code. */

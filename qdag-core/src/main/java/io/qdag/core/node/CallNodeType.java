@@ -14,7 +14,7 @@ import tools.jackson.databind.JsonNode;
 
 /** {@code CALL}. */
 public final class CallNodeType implements NodeType {
-    private static final int DEFAULT_CONCURRENCY = 8;
+    public static final int DEFAULT_CONCURRENCY = 8;
 
     @Override
     public String name() {

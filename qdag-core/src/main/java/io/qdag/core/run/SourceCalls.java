@@ -21,6 +21,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -64,6 +65,9 @@ final class SourceCalls {
         // Every graph has a timeout, so only the stopping of a job is under no limit of the run's.
         Supplier<SourceCall> terms = () ->
                 new SourceCall(task.remaining().orElse(JobStopper.TIME_ALLOWED), budget, context.principal(), headers);
+        // A source asks for its terms once it has a permit, which is when the wait for one is over.
+        var admitted = new AtomicReference<>(start);
+        Runnable onPermit = observers.isEmpty() ? () -> {} : () -> admitted.set(clock.instant());
         Reply reply = null;
         CacheUse use = CacheUse.NONE;
         try {
@@ -79,7 +83,10 @@ final class SourceCalls {
             CachePolicy policy =
                     request.isRepeatable() ? task.data().definition().caching().policyFor(context.principal()) : null;
             if (policy == null || cache == null) {
-                reply = source.send(request, terms);
+                reply = source.send(request, () -> {
+                    onPermit.run();
+                    return terms.get();
+                });
                 return reply;
             }
             use = CacheUse.MISS;
@@ -90,7 +97,7 @@ final class SourceCalls {
                     policy,
                     context.principal(),
                     context.options().refreshesCache(),
-                    () -> sendShared(source, request, first));
+                    () -> sendShared(source, request, first, onPermit));
             use = answer.hit() ? CacheUse.HIT : CacheUse.MISS;
             reply = answer.reply();
             return reply;
@@ -103,6 +110,7 @@ final class SourceCalls {
                         request,
                         start,
                         Duration.between(start, clock.instant()),
+                        Duration.between(start, admitted.get()),
                         use,
                         reply);
                 observers.forEach(observer -> observer.onSourceCall(exchange));
@@ -124,14 +132,16 @@ final class SourceCalls {
         return source;
     }
 
-    private Reply sendShared(ConfiguredSource source, Request request, SourceCall first) throws InterruptedException {
+    private Reply sendShared(ConfiguredSource source, Request request, SourceCall first, Runnable onPermit)
+            throws InterruptedException {
         Limits limits = configuration.limits();
         try (var memory = new RunMemory(limits.memory())) {
             Duration timeout = Collections.max(List.of(first.timeout(), LEAST_SHARED_TIMEOUT));
-            return source.send(
-                    request,
-                    () -> new SourceCall(
-                            timeout, new SharedBudget(memory, limits.rows()), first.principal(), first.headers()));
+            return source.send(request, () -> {
+                onPermit.run();
+                return new SourceCall(
+                        timeout, new SharedBudget(memory, limits.rows()), first.principal(), first.headers());
+            });
         }
     }
 }

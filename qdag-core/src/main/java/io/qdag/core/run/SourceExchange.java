@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * One request to a source and how it ended.
  *
  * @param elapsed the wait for a permit included
+ * @param queued that wait alone
  * @param reply null if it failed
  */
 public record SourceExchange(
@@ -19,6 +20,7 @@ public record SourceExchange(
         Request request,
         Instant start,
         Duration elapsed,
+        Duration queued,
         CacheUse cache,
         @Nullable Reply reply) {
     /** What the cache had to do with it. */

@@ -40,6 +40,7 @@ public record Trace(Duration duration, List<Entry> nodes) {
      *
      * @param start since the run's first node started
      * @param duration until it had its value, a wait for its branch, fallback or callee included
+     * @param own the same without that wait
      * @param followed the branch or fallback that it took
      * @param critical whether it is on the chain of waits that decided when the run ended
      */
@@ -50,6 +51,7 @@ public record Trace(Duration duration, List<Entry> nodes) {
             Status status,
             Duration start,
             Duration duration,
+            Duration own,
             int attempts,
             List<SourceExchange> requests,
             @Nullable String followed,
@@ -81,6 +83,7 @@ public record Trace(Duration duration, List<Entry> nodes) {
             }
             json.put("startMs", milliseconds(start))
                     .put("durationMs", milliseconds(duration))
+                    .put("ownMs", milliseconds(own))
                     .put("attempts", attempts)
                     .put("cached", cached())
                     .put("critical", critical);
@@ -91,6 +94,7 @@ public record Trace(Duration duration, List<Entry> nodes) {
                         .addObject()
                         .put("source", request.source())
                         .put("durationMs", milliseconds(request.elapsed()))
+                        .put("queuedMs", milliseconds(request.queued()))
                         .put("cache", request.cache().name().toLowerCase(Locale.ROOT))
                         .set("request", request.request().describe());
             }

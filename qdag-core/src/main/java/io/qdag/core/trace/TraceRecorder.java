@@ -37,6 +37,11 @@ public final class TraceRecorder implements RunObserver {
         final Instant start;
         final List<SourceExchange> requests = new ArrayList<>(0);
         Instant end;
+
+        /** When it turned to a branch, fallback or callee. */
+        @Nullable
+        Instant handedOver;
+
         /** The number of its last event: an order that two events of the same time do not confuse. */
         int lastEvent;
 
@@ -75,6 +80,9 @@ public final class TraceRecorder implements RunObserver {
         if (event.kind() == Event.Kind.FELL_BACK || event.kind() == Event.Kind.FAILED) {
             progress.failure = event.cause().orElse(null);
         }
+        if (event.other().isPresent()) {
+            progress.handedOver = event.time();
+        }
         progress.value = event.value().orElse(null);
         progress.status = switch (event.kind()) {
             case STARTED, RESUMED, FOLLOWED, CALLED, RETRIED, FELL_BACK -> Status.RUNNING;
@@ -112,6 +120,7 @@ public final class TraceRecorder implements RunObserver {
                 progress.status,
                 Duration.between(start, progress.start),
                 Duration.between(progress.start, progress.end),
+                Duration.between(progress.start, progress.handedOver == null ? progress.end : progress.handedOver),
                 progress.attempts,
                 List.copyOf(progress.requests),
                 progress.followed,
@@ -125,6 +134,7 @@ public final class TraceRecorder implements RunObserver {
                         graph,
                         node,
                         Status.SKIPPED,
+                        Duration.ZERO,
                         Duration.ZERO,
                         Duration.ZERO,
                         0,
