@@ -23,6 +23,10 @@
     </dependency>
     <dependency>
       <groupId>io.qdag</groupId>
+      <artifactId>qdag-analysis</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.qdag</groupId>
       <artifactId>qdag-jq</artifactId>
     </dependency>
     <dependency>

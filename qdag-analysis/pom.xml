@@ -17,6 +17,17 @@
       <groupId>io.qdag</groupId>
       <artifactId>qdag-core</artifactId>
     </dependency>
+    <!-- Only io.qdag.analysis.diff uses it, so a gateway does without it and DuckDB. -->
+    <dependency>
+      <groupId>io.qdag</groupId>
+      <artifactId>qdag-testkit</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.hdrhistogram</groupId>
+      <artifactId>HdrHistogram</artifactId>
+      <version>2.2.2</version>
+    </dependency>
     <dependency>
       <groupId>org.eclipse.elk</groupId>
       <artifactId>org.eclipse.elk.alg.layered</artifactId>

@@ -23,6 +23,10 @@
       <artifactId>qdag-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.qdag</groupId>
+      <artifactId>qdag-analysis</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.eclipse.jetty</groupId>
       <artifactId>jetty-server</artifactId>
       <version>12.1.15</version>

@@ -32,6 +32,11 @@ public final class Graphs {
             }
 
             @Override
+            public int defaultConcurrency() {
+                return 256;
+            }
+
+            @Override
             public Reply send(SqlQuery query, SourceCall call) {
                 return Reply.complete(answers.apply(query));
             }

@@ -1,5 +1,6 @@
 package io.qdag.gateway;
 
+import io.qdag.analysis.profile.ProfileRecorder;
 import io.qdag.api.definition.Setting;
 import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.QdagException;
@@ -18,6 +19,7 @@ import io.qdag.gateway.observe.Tracing;
 import io.qdag.gateway.registry.GraphWatcher;
 import io.qdag.gateway.route.CatalogueRoutes;
 import io.qdag.gateway.route.ExecuteRoutes;
+import io.qdag.gateway.route.LatencyRoutes;
 import io.qdag.gateway.route.OpenApiRoutes;
 import io.qdag.gateway.route.OperationRoutes;
 import io.qdag.gateway.route.SourceRoutes;
@@ -74,13 +76,14 @@ public final class Gateway implements AutoCloseable {
                 configuration.limits().concurrentRuns(),
                 Runtime.getRuntime().maxMemory() / 4);
         Metrics metrics = metrics(configuration, admission, watcher);
-        var telemetry = new Telemetry(metrics, tracing);
+        var telemetry = new Telemetry(metrics, tracing, new ProfileRecorder(engine::graphs));
 
         var router = new Router();
         new ExecuteRoutes(engine, telemetry).addTo(router);
         new CatalogueRoutes(engine).addTo(router);
         new OpenApiRoutes(engine, givenUrl.orElse(URI.create("/"))).addTo(router);
         new SourceRoutes(configuration).addTo(router);
+        new LatencyRoutes(engine, telemetry.profile()).addTo(router);
         new OperationRoutes(watcher, metrics).addTo(router);
         options.routes.forEach(group -> group.addTo(router));
 

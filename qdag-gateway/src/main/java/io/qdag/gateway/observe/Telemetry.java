@@ -1,5 +1,6 @@
 package io.qdag.gateway.observe;
 
+import io.qdag.analysis.profile.ProfileRecorder;
 import io.qdag.api.RunResult;
 import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.QdagException;
@@ -7,8 +8,8 @@ import io.qdag.core.run.RunOptions;
 import io.qdag.gateway.http.Exchange;
 import java.util.function.Function;
 
-/** Puts metrics and spans around runs. */
-public record Telemetry(Metrics metrics, Tracing tracing) {
+/** Puts metrics, spans and the profile around runs. */
+public record Telemetry(Metrics metrics, Tracing tracing, ProfileRecorder profile) {
     /**
      * Does a run, handing it its options with the observers added.
      *
@@ -26,7 +27,8 @@ public record Telemetry(Metrics metrics, Tracing tracing) {
         String ending = ErrorCode.INTERNAL.name();
         boolean failed = true;
         try {
-            T value = run.apply(options.withObserver(measures).withObserver(spans));
+            T value =
+                    run.apply(options.withObserver(measures).withObserver(spans).withObserver(profile.observer()));
             ending = outcome.apply(value);
             failed = false;
             return value;

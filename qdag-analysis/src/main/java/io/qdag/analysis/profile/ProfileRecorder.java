@@ -1,0 +1,140 @@
+package io.qdag.analysis.profile;
+
+import io.qdag.core.graph.GraphDefinition;
+import io.qdag.core.graph.GraphSet;
+import io.qdag.core.graph.NodeDefinition;
+import io.qdag.core.run.RunObserver;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gathers a profile from any number of concurrent runs. It keeps each node's latest 50,000 to 100,000 executions, to
+ * within 1%, for at most {@value #MOST_NODES} nodes. A node that is edited or removed is forgotten.
+ *
+ * {@snippet :
+ * var recorder = new ProfileRecorder(engine::graphs);
+ * engine.execute(request, RunOptions.DEFAULT.withObserver(recorder.observer()));
+ * JsonNode profile = recorder.profile().toJson();
+ * }
+ */
+public final class ProfileRecorder {
+    static final int MOST_NODES = 10_000;
+
+    private final Supplier<GraphSet> served;
+    private volatile Tallies tallies;
+
+    /** The tallies of one set of graphs. The maps never change, so runs read them without a lock. */
+    record Tallies(GraphSet graphs, IdentityHashMap<NodeDefinition, Tally> nodes, Map<String, Tally> runs) {}
+
+    /** Measures the graphs that are served, which may change. Runs of any other, such as a caller's own, are ignored. */
+    public ProfileRecorder(Supplier<GraphSet> served) {
+        this.served = served;
+        this.tallies = tallies(served.get(), null);
+    }
+
+    /** An observer for one run. */
+    public RunObserver observer() {
+        return new ProfilingObserver(current());
+    }
+
+    public Profile profile() {
+        return profile(_ -> true);
+    }
+
+    /** The profile of one graph and of those that it calls, which is all that its estimate needs. */
+    public Profile profile(String graph) {
+        GraphSet graphs = current().graphs();
+        var names = new HashSet<>(Set.of(graph));
+        var waiting = new ArrayDeque<>(names);
+        while (!waiting.isEmpty()) {
+            graphs.find(waiting.remove())
+                    .ifPresent(caller ->
+                            caller.callees().stream().filter(names::add).forEach(waiting::add));
+        }
+        return profile(names::contains);
+    }
+
+    private Profile profile(Predicate<String> wanted) {
+        Tallies now = current();
+        var graphs = new TreeMap<String, Profile.OfGraph>();
+        now.runs().forEach((name, runs) -> {
+            var nodes = new TreeMap<String, NodeProfile>();
+            if (wanted.test(name)) {
+                now.graphs()
+                        .get(name)
+                        .nodes()
+                        .forEach((node, definition) -> Optional.ofNullable(
+                                        now.nodes().get(definition))
+                                .map(Tally::snapshot)
+                                .filter(measured -> measured.count() > 0)
+                                .ifPresent(measured -> nodes.put(node, measured)));
+            }
+            if (!nodes.isEmpty()) {
+                graphs.put(name, new Profile.OfGraph(runs.snapshot().work(), nodes));
+            }
+        });
+        return new Profile(graphs);
+    }
+
+    private Tallies current() {
+        Tallies now = tallies;
+        return now.graphs().equals(served.get()) ? now : reload();
+    }
+
+    private synchronized Tallies reload() {
+        GraphSet graphs = served.get();
+        if (!tallies.graphs().equals(graphs)) {
+            tallies = tallies(graphs, tallies);
+        }
+        return tallies;
+    }
+
+    private static Tallies tallies(GraphSet graphs, @Nullable Tallies earlier) {
+        var made = new Tallies(graphs, new IdentityHashMap<>(), new HashMap<>());
+        var edited = new HashSet<String>();
+        for (GraphDefinition graph : graphs.all()) {
+            Optional<GraphDefinition> old =
+                    earlier == null ? Optional.empty() : earlier.graphs().find(graph.name());
+            if (old.filter(same -> same.target().equals(graph.target())).isEmpty()) {
+                edited.add(graph.name());
+            }
+            for (NodeDefinition node : graph.nodes().values()) {
+                if (made.nodes().size() == MOST_NODES) {
+                    break;
+                }
+                String definition = NodeProfile.definitionOf(node);
+                Tally kept = earlier == null
+                        ? null
+                        : old.map(same -> same.nodes().get(node.name()))
+                                .map(earlier.nodes()::get)
+                                .orElse(null);
+                if (kept == null || !kept.definition().equals(definition)) {
+                    kept = new Tally(definition);
+                    edited.add(graph.name());
+                }
+                made.nodes().put(node, kept);
+            }
+        }
+        // A run's latency belongs to the graph as it was, callees included.
+        List.copyOf(edited).forEach(name -> graphs.callersOf(name).forEach(caller -> edited.add(caller.name())));
+        for (GraphDefinition graph : graphs.all()) {
+            Tally kept = earlier == null || edited.contains(graph.name())
+                    ? null
+                    : earlier.runs().get(graph.name());
+            if (made.nodes().containsKey(graph.node(graph.target()))) {
+                made.runs().put(graph.name(), kept == null ? new Tally("") : kept);
+            }
+        }
+        return made;
+    }
+}
