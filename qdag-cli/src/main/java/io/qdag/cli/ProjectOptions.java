@@ -31,6 +31,11 @@ final class ProjectOptions {
     }
 
     EngineBuilder builder() {
+        return builderIn(folder);
+    }
+
+    /** A builder for another version of the project. */
+    EngineBuilder builderIn(Path folder) {
         EngineBuilder builder = Engine.builder().project(folder);
         return config == null ? builder : builder.config(config);
     }

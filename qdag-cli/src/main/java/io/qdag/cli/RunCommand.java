@@ -2,6 +2,7 @@ package io.qdag.cli;
 
 import io.qdag.api.RunRequest;
 import io.qdag.api.RunResult;
+import io.qdag.api.value.Json;
 import io.qdag.core.Engine;
 import io.qdag.core.format.CsvFormat;
 import io.qdag.core.format.JsonFormat;
@@ -71,6 +72,13 @@ final class RunCommand implements Callable<Integer> {
             description = "Save the run as a case in this test file.")
     private @Nullable Path recording;
 
+    @Option(
+            names = "--trace-file",
+            paramLabel = "FILE",
+            order = 24,
+            description = "Save the trace as JSON, without values, as 'qdag estimate --trace' reads it.")
+    private @Nullable Path traceFile;
+
     @Mixin
     private ProjectOptions project;
 
@@ -86,10 +94,13 @@ final class RunCommand implements Callable<Integer> {
             try {
                 result = engine.execute(
                         recorder == null ? asked : recorder.request(),
-                        trace || recorder != null ? options.withObserver(tracer) : options);
+                        trace || traceFile != null || recorder != null ? options.withObserver(tracer) : options);
             } finally {
                 if (trace) {
                     Waterfall.write(tracer.trace(), err);
+                }
+                if (traceFile != null) {
+                    OutputFiles.write(traceFile, Json.write(tracer.trace().toJson(false)) + "\n");
                 }
             }
             print(result);

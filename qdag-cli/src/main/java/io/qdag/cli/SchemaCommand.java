@@ -1,15 +1,12 @@
 package io.qdag.cli;
 
 import io.qdag.analysis.schema.EditorSchemas;
-import io.qdag.api.error.ErrorCode;
-import io.qdag.api.error.QdagException;
 import io.qdag.api.source.SourceType;
 import io.qdag.core.Engine;
 import io.qdag.core.format.JsonFormat;
 import io.qdag.testkit.file.TestFields;
 import java.io.IOException;
-import java.io.Writer;
-import java.nio.file.Files;
+import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -65,14 +62,9 @@ final class SchemaCommand implements Callable<Integer> {
         Path place = project.folder().resolve(folder).normalize();
         for (Kind each : kind == null ? List.of(Kind.values()) : List.of(kind)) {
             Path file = place.resolve(each.name().toLowerCase(Locale.ROOT) + ".schema.json");
-            try {
-                Files.createDirectories(place);
-                try (Writer out = Files.newBufferedWriter(file)) {
-                    JsonFormat.write(schema(each), out);
-                }
-            } catch (IOException failure) {
-                throw new QdagException(ErrorCode.UNREADABLE_FILE, "Cannot write " + file + ": " + failure);
-            }
+            var text = new StringWriter();
+            JsonFormat.write(schema(each), text);
+            OutputFiles.write(file, text.toString());
             command.commandLine().getErr().println("Wrote " + file);
         }
         return ExitStatus.SUCCESS;

@@ -1,0 +1,71 @@
+package io.qdag.analysis.diff;
+
+import io.qdag.core.graph.GraphDefinition;
+import io.qdag.core.graph.GraphSet;
+import io.qdag.core.graph.NodeDefinition;
+import io.qdag.core.trace.Trace;
+import io.qdag.testkit.file.Scenario;
+import io.qdag.testkit.run.NodePath;
+import io.qdag.testkit.run.Rehearsal;
+import io.qdag.testkit.run.TestRunner;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+/** One scenario's run through one version, with the nodes that started, by path. */
+record Replay(Rehearsal rehearsal, String goal, Map<String, Trace.Entry> nodes) {
+    /** Runs a scenario without its mocks and failures for nodes that only the other version has. */
+    static Replay of(Scenario scenario, TestRunner version, GraphSet other) {
+        String graph = scenario.request().graph();
+        Predicate<String> applies = path -> names(path, graph, version.graphs()) || !names(path, graph, other);
+        Rehearsal rehearsal = version.rehearse(new Scenario(
+                scenario.request(),
+                scenario.node(),
+                only(scenario.mocks(), applies),
+                scenario.tables(),
+                only(scenario.failures(), applies)));
+        var nodes = new TreeMap<String, Trace.Entry>();
+        rehearsal.trace().nodes().stream()
+                .filter(entry -> entry.status() != Trace.Status.SKIPPED)
+                .forEach(entry -> nodes.put(NodePath.withoutAttempts(entry.path()), entry));
+        return new Replay(
+                rehearsal,
+                Objects.requireNonNullElse(
+                        scenario.node(), version.graphs().get(graph).target()),
+                nodes);
+    }
+
+    /** The path of the node that called a node's graph; empty in the run's own graph. */
+    static String callerOf(String path) {
+        return prefixOf(path).replaceFirst("(\\[\\d+])?/$", "");
+    }
+
+    static String prefixOf(String path) {
+        return path.substring(0, path.lastIndexOf('/') + 1);
+    }
+
+    boolean isMocked(Trace.Entry entry) {
+        return rehearsal.mocked().contains(entry.path()) || rehearsal.injected().contains(entry.path());
+    }
+
+    private static boolean names(String path, String root, GraphSet graphs) {
+        Optional<GraphDefinition> graph = graphs.find(root);
+        for (String name : NodePath.general(path).split("/", -1)) {
+            Optional<NodeDefinition> node = graph.map(found -> found.nodes().get(name));
+            if (node.isEmpty()) {
+                return false;
+            }
+            graph = node.get().uses().callees().keySet().stream().findFirst().flatMap(graphs::find);
+        }
+        return true;
+    }
+
+    private static <V> Map<String, V> only(Map<String, V> byPath, Predicate<String> applies) {
+        var kept = new LinkedHashMap<>(byPath);
+        kept.keySet().removeIf(applies.negate());
+        return kept;
+    }
+}

@@ -1,0 +1,98 @@
+package io.qdag.cli;
+
+import io.qdag.analysis.impact.Impact;
+import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.QdagException;
+import io.qdag.api.error.Suggestions;
+import io.qdag.core.Engine;
+import io.qdag.core.format.JsonFormat;
+import io.qdag.core.format.TableFormat;
+import io.qdag.core.graph.GraphSet;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code qdag impact}. */
+@Command(
+        name = "impact",
+        description = "Lists the graphs that depend on a graph or a table, with their owners.",
+        footer = {"%nExample:", "  qdag impact --table flights --dir examples"})
+@SuppressWarnings("NullAway.Init") // picocli fills the fields.
+final class ImpactCommand implements Callable<Integer> {
+    enum Format {
+        TEXT,
+        JSON
+    }
+
+    @Spec
+    private CommandSpec command;
+
+    @Parameters(paramLabel = "GRAPH", arity = "0..1", description = "The graph whose callers are wanted.")
+    private @Nullable String graph;
+
+    @Option(names = "--table", paramLabel = "NAME", order = 1, description = "The table whose readers are wanted.")
+    private @Nullable String table;
+
+    @Option(names = "--format", paramLabel = "text|json", order = 2, description = "How to report (default: text).")
+    private Format format = Format.TEXT;
+
+    @Mixin
+    private ProjectOptions project;
+
+    @Override
+    public Integer call() throws IOException {
+        if ((graph == null) == (table == null)) {
+            throw new QdagException(ErrorCode.INVALID_INPUT, "Name either a graph, or a table with --table.");
+        }
+        try (Engine engine = project.builder().offline().build()) {
+            GraphSet graphs = engine.graphs();
+            if (graphs.all().isEmpty()) {
+                throw new QdagException(
+                                ErrorCode.UNKNOWN_GRAPH,
+                                "There are no graphs in "
+                                        + project.folder().resolve("graphs").normalize() + ".")
+                        .withHint("Give the project's folder with --dir.");
+            }
+            Impact impact = table != null
+                    ? Impact.ofTable(graphs, table)
+                    : Impact.ofGraph(graphs, Objects.requireNonNull(graph));
+            PrintWriter out = command.commandLine().getOut();
+            if (format == Format.JSON) {
+                JsonFormat.write(impact.toJson(), out);
+            } else if (!impact.dependents().isEmpty()) {
+                TableFormat.align(
+                        List.of("graph", "owner", "nodes", "how"),
+                        List.of(false, false, false, false),
+                        impact.dependents().stream().map(ImpactCommand::row).toList(),
+                        out);
+            } else if (table != null) {
+                out.println(TableFormat.printable(("No graph reads the table '" + table + "'. "
+                                + Objects.requireNonNullElse(Suggestions.hint(table, Impact.tables(graphs)), ""))
+                        .strip()));
+            } else {
+                out.println("No graph calls " + graph + ".");
+            }
+            return ExitStatus.SUCCESS;
+        }
+    }
+
+    private static List<String> row(Impact.Dependent dependent) {
+        String how = !dependent.through().isEmpty()
+                ? "calls " + String.join(", ", dependent.through())
+                : dependent.certain() ? "reads it" : "builds its SQL when it runs";
+        return List.of(
+                dependent.graph().name(),
+                dependent.graph().owner(),
+                String.join(", ", dependent.nodes()),
+                dependent.certain() ? how : "perhaps: " + how);
+    }
+}
