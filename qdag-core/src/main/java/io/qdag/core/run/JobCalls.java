@@ -142,7 +142,15 @@ final class JobCalls {
 
     private void report(Request request, Instant start, CacheUse use, @Nullable Reply reply) {
         var exchange = new SourceExchange(
-                task.data(), task.path(), name, request, start, Duration.between(start, clock.instant()), use, reply);
+                task.data(),
+                task.path(),
+                name,
+                request,
+                start,
+                Duration.between(start, clock.instant()),
+                Duration.ZERO,
+                use,
+                reply);
         context.options().observers().forEach(observer -> observer.onSourceCall(exchange));
     }
 }
