@@ -85,7 +85,7 @@ public final class Gateway implements AutoCloseable {
         new SourceRoutes(configuration).addTo(router);
         new LatencyRoutes(engine, telemetry.profile()).addTo(router);
         new OperationRoutes(watcher, metrics).addTo(router);
-        options.routes.forEach(group -> group.addTo(router));
+        options.routes.forEach(group -> group.apply(telemetry).addTo(router));
 
         var log = new RequestLog(server.get("accessLog").flag(false));
         listener.start(

@@ -5,15 +5,17 @@ import io.qdag.api.error.InvalidProjectException;
 import io.qdag.api.error.QdagException;
 import io.qdag.core.Engine;
 import io.qdag.gateway.http.Routes;
+import io.qdag.gateway.observe.Telemetry;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
 /** Says where a gateway listens and what it watches. The rest comes from the configuration's {@code server} section. */
 public final class GatewayBuilder {
     final Engine engine;
     final List<Path> watched = new ArrayList<>();
-    final List<Routes> routes = new ArrayList<>();
+    final List<Function<Telemetry, Routes>> routes = new ArrayList<>();
     String host = "127.0.0.1";
     int port = 8080;
     TracerProvider tracerProvider = TracerProvider.noop();
@@ -47,6 +49,11 @@ public final class GatewayBuilder {
 
     /** Adds endpoints of the embedder's own. */
     public GatewayBuilder routes(Routes group) {
+        return runningRoutes(_ -> group);
+    }
+
+    /** Adds endpoints that run graphs, and so need the gateway's telemetry for their runs to be counted. */
+    public GatewayBuilder runningRoutes(Function<Telemetry, Routes> group) {
         routes.add(group);
         return this;
     }

@@ -7,6 +7,7 @@ import io.qdag.gateway.access.Caller;
 import io.qdag.gateway.load.Admission;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -18,6 +19,7 @@ import java.util.regex.Pattern;
 import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.PreEncodedHttpField;
+import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Fields;
@@ -181,6 +183,16 @@ public final class Exchange {
         body.writeTo(out);
         // Not reached on a failure, which must not end the reply as if it were whole.
         out.finish();
+    }
+
+    /** Sends a piece of a 200 reply at once, for a caller who reads it as it grows. It ends when the endpoint returns. */
+    public void stream(String contentType, byte[] piece) throws IOException {
+        if (!response.isCommitted()) {
+            response.setStatus(200);
+            // Otherwise nginx holds the pieces back.
+            response.getHeaders().put(HttpHeader.CONTENT_TYPE, contentType).put("X-Accel-Buffering", "no");
+        }
+        Content.Sink.write(response, false, ByteBuffer.wrap(piece));
     }
 
     /** Replies without a body. */
