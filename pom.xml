@@ -32,6 +32,7 @@
     <module>qdag-testkit</module>
     <module>qdag-analysis</module>
     <module>qdag-gateway</module>
+    <module>qdag-console</module>
     <module>qdag-cli</module>
     <module>benchmarks</module>
   </modules>
@@ -108,6 +109,11 @@
       <dependency>
         <groupId>io.qdag</groupId>
         <artifactId>qdag-analysis</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.qdag</groupId>
+        <artifactId>qdag-console</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

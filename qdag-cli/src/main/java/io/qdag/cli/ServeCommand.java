@@ -1,5 +1,6 @@
 package io.qdag.cli;
 
+import io.qdag.console.WebConsole;
 import io.qdag.core.Engine;
 import io.qdag.gateway.Gateway;
 import java.io.PrintWriter;
@@ -15,7 +16,7 @@ import picocli.CommandLine.Spec;
 /** {@code qdag serve}. */
 @Command(
         name = "serve",
-        description = "Serves the graphs over HTTP, and reloads them when they change.",
+        description = "Serves the graphs and the console over HTTP, and reloads them when they change.",
         footer = {"%nExample:", "  qdag serve --dir examples --port 8080"})
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class ServeCommand implements Callable<Integer> {
@@ -49,6 +50,7 @@ final class ServeCommand implements Callable<Integer> {
                         .host(host)
                         .port(port)
                         .watch(project.folder().resolve("graphs"))
+                        .runningRoutes(WebConsole.of(engine))
                         .start()) {
             // The process ends when its hooks do, so this one stays until the requests in flight have drained.
             Runtime.getRuntime().addShutdownHook(new Thread(() -> {

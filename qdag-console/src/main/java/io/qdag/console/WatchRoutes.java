@@ -1,0 +1,109 @@
+package io.qdag.console;
+
+import io.qdag.api.RunRequest;
+import io.qdag.api.RunResult;
+import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.QdagException;
+import io.qdag.api.value.Json;
+import io.qdag.core.Engine;
+import io.qdag.core.run.RunOptions;
+import io.qdag.gateway.http.Access;
+import io.qdag.gateway.http.Exchange;
+import io.qdag.gateway.http.ProblemDocument;
+import io.qdag.gateway.http.Router;
+import io.qdag.gateway.http.Routes;
+import io.qdag.gateway.observe.Telemetry;
+import io.qdag.gateway.route.RunRequests;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Runs a graph and reports on it, a line of JSON at a time. Everything about the run is in this one reply, so the
+ * gateway keeps nothing, and it does not matter which of several gateways a later request reaches.
+ */
+final class WatchRoutes implements Routes {
+    private static final Duration BETWEEN_REPORTS = Duration.ofMillis(150);
+
+    private final Engine engine;
+    private final Telemetry telemetry;
+
+    WatchRoutes(Engine engine, Telemetry telemetry) {
+        this.engine = engine;
+        this.telemetry = telemetry;
+    }
+
+    @Override
+    public void addTo(Router router) {
+        router.post("/v1/graphs/{name}/watch", Access.ADMIN, this::watch);
+    }
+
+    private void watch(Exchange exchange) throws IOException {
+        String graph = exchange.caller()
+                .graph(engine.graphs(), exchange.parameter("name"))
+                .name();
+        exchange.allowOnly(List.of());
+        exchange.admit(graph);
+        RunRequest asked = RunRequests.of(exchange, graph, exchange.body());
+        // Fixed here, so that the test can have the same.
+        RunRequest request =
+                asked.now() != null ? asked : asked.withNow(Instant.now().truncatedTo(ChronoUnit.MILLIS));
+        var run = new WatchedRun();
+        RunResult result;
+        try {
+            result = telemetry.observe(
+                    exchange,
+                    graph,
+                    RunRequests.options(exchange),
+                    options -> follow(exchange, run, request, options),
+                    Telemetry::outcome);
+        } catch (QdagException failure) {
+            if (!run.hasBegun()) {
+                throw failure;
+            }
+            ObjectNode problem = ProblemDocument.of(failure, exchange.caller())
+                    .set("diagnostic", ProblemDocument.of(failure.toDiagnostic()));
+            send(
+                    exchange,
+                    run.lastReport(failure.code() == ErrorCode.CANCELLED ? "cancelled" : "failed")
+                            .set("error", problem));
+            return;
+        }
+        ObjectNode last = run.lastReport("succeeded").set("result", result.value());
+        result.degraded().forEach(last.putObject("degraded")::put);
+        send(exchange, last);
+        send(
+                exchange,
+                Json.object()
+                        .set(
+                                "test",
+                                TestOffer.of(
+                                        request, run.trace(), engine.language().configuration())));
+    }
+
+    /** Reports until the run ends. A caller who has gone shows as a write that fails. */
+    private RunResult follow(Exchange exchange, WatchedRun run, RunRequest request, RunOptions options) {
+        run.start(observer -> engine.execute(request, options.withObserver(observer)));
+        try {
+            while (!run.awaitEnd(BETWEEN_REPORTS)) {
+                ObjectNode report = run.news();
+                if (report != null) {
+                    send(exchange, report);
+                }
+            }
+            return run.result();
+        } catch (IOException | InterruptedException _) {
+            run.abandon();
+            throw new QdagException(ErrorCode.CANCELLED, "The caller hung up.");
+        }
+    }
+
+    private static void send(Exchange exchange, JsonNode line) throws IOException {
+        exchange.stream("application/x-ndjson", (Json.write(line) + "\n").getBytes(StandardCharsets.UTF_8));
+    }
+}

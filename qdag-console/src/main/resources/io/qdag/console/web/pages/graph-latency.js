@@ -1,0 +1,160 @@
+import { address, remember } from "../core/address.js";
+import { get, path as url } from "../core/api.js";
+import { html, replace } from "../core/dom.js";
+import { count, duration, percent } from "../core/words.js";
+import { picture } from "../picture/picture.js";
+import { share } from "../values/scale.js";
+import { text } from "../values/tables.js";
+import { button } from "../widgets/buttons.js";
+import { notice, problem } from "../widgets/notices.js";
+
+const PERCENTILES = ["p50", "p95", "p99"];
+
+const card = (title, note, ...content) => html("section.card", html("header", html("h2", title), note), content);
+
+const table = (heads, rows) =>
+  html(
+    "table.data",
+    html(
+      "thead",
+      html(
+        "tr",
+        heads.map((head, index) => html(index ? "th.number" : "th", { scope: "col" }, head)),
+      ),
+    ),
+    html(
+      "tbody",
+      rows.map((cells) =>
+        html(
+          "tr",
+          cells.map((cell, index) => html(index ? "td.number" : "td", cell)),
+        ),
+      ),
+    ),
+  );
+
+const meter = (kind, fraction) => html("span.meter", html(`i.${kind}`, { style: { width: share(fraction) } }));
+
+function percentiles(measured, estimate) {
+  const longest = Math.max(measured?.p99Ms ?? 0, estimate?.p99Ms ?? 0) || 1;
+  const side = (kind, time) =>
+    html(
+      "div",
+      html("span.muted", kind),
+      html("strong", time === undefined ? "—" : duration(time)),
+      meter(kind, (time ?? 0) / longest),
+    );
+  return html(
+    "div.percentiles",
+    PERCENTILES.map((name) =>
+      html(
+        "div",
+        html("h3", name.toUpperCase()),
+        side("measured", measured?.[`${name}Ms`]),
+        side("estimated", estimate?.[`${name}Ms`]),
+      ),
+    ),
+  );
+}
+
+function gapsView(gaps, nameOf) {
+  const line = ([message, group]) => html("li", html("code", group.map(nameOf).join(", ")), `: ${message}.`);
+  return html("ul.gaps", [...Map.groupBy(gaps, (gap) => gap.message)].map(line));
+}
+
+/** What this gateway has measured of a graph, beside what its nodes' times predict. */
+export async function latencyView({ graph, layout, query, signal }) {
+  const open = (name, node) => address(["graphs", name], { node });
+  const drawing = picture(layout, (node) => (location.hash = open(graph.name, node)));
+  const report = html("div.report");
+  const rate = html("input", { value: query.get("rate"), placeholder: "alone", inputmode: "decimal", size: 6 });
+  const nameOf = (node) => (node.graph === graph.name ? node.node : `${node.graph}/${node.node}`);
+
+  function show({ measured, estimate }) {
+    // Without measurements an estimate is all guesses, and would read as "instant".
+    const isKnown = measured !== null || (estimate.complete && estimate.p99Ms > 0);
+    const own = new Map(estimate.nodes.filter((node) => node.graph === graph.name).map((node) => [node.node, node]));
+    drawing.paint((name) =>
+      isKnown && own.has(name)
+        ? { state: own.get(name).critical >= 0.5 ? "critical" : "aside", label: percent(own.get(name).critical) }
+        : null,
+    );
+    const nodeRow = (node) => [
+      html("a", { href: open(node.graph, node.node) }, nameOf(node)),
+      String(Number(node.executionsPerRun)),
+      percent(node.critical),
+      [meter("estimated", node.shareOfLatency), html("span.share", percent(node.shareOfLatency))],
+    ];
+    const sourceRow = (source) => [
+      [source.source, " ", html("span.muted", source.tables.map((each) => each.table).join(", "))],
+      String(Number(source.queriesPerRun)),
+      source.inFlight === undefined ? "—" : `${text(Number(source.inFlight))} of ${source.concurrency}`,
+    ];
+    replace(
+      report,
+      !measured &&
+        notice(
+          "pending",
+          "This gateway has not measured a run of this graph yet.",
+          html("p", "Run it a few times, then come back."),
+        ),
+      estimate.saturated &&
+        notice(
+          "failed",
+          "At this rate a source's queue would grow without end.",
+          html("p", "The estimate below is for a run alone."),
+        ),
+      isKnown &&
+        !estimate.complete &&
+        notice("degraded", "The estimate is incomplete.", html("p", "Some nodes have no data; see below.")),
+      card(
+        "Latency",
+        html(
+          "span.muted",
+          measured && `${count(measured.runs, "run")} measured, `,
+          isKnown && `${count(estimate.simulatedRuns, "run")} simulated`,
+        ),
+        percentiles(measured, isKnown ? estimate : null),
+      ),
+      isKnown &&
+        card(
+          "Critical path",
+          html("span.muted", "The chain of waits that ends a run"),
+          table(["Node", "Per run", "On the path", "Share of latency"], estimate.nodes.map(nodeRow)),
+        ),
+      estimate.sources.length > 0 &&
+        card(
+          "Load on sources",
+          null,
+          table(["Source", "Queries per run", "Calls in flight"], estimate.sources.map(sourceRow)),
+        ),
+      isKnown && estimate.gaps.length > 0 && card("What the estimate lacks", null, gapsView(estimate.gaps, nameOf)),
+    );
+  }
+
+  const load = () =>
+    get(url`v1/graphs/${graph.name}/latency` + (rate.value ? url`?rate=${rate.value}` : ""), signal).then(
+      show,
+      (failure) => replace(report, problem(failure)),
+    );
+
+  function submit(event) {
+    event.preventDefault();
+    remember({ rate: rate.value });
+    load();
+  }
+
+  await load();
+  const controls = html(
+    "form.rate",
+    { onsubmit: submit },
+    html("label", "Runs a second", rate),
+    button("Estimate", null, { type: "submit" }),
+  );
+  const board = html(
+    "section.card.board",
+    html("p.trail.muted", "How often each node is on the critical path"),
+    html("div.stage", drawing.view),
+  );
+  return { view: html("div.workbench", board, html("div.cards.scrolling", controls, report)) };
+}

@@ -1,0 +1,46 @@
+import { address } from "../core/address.js";
+import { get, path as url } from "../core/api.js";
+import { html, replace } from "../core/dom.js";
+import { moment } from "../core/words.js";
+import { cancelButton } from "../run/cancel.js";
+import { explorer } from "../run/explorer.js";
+import { followStored } from "../run/follow.js";
+import { fromStore, isLive } from "../run/model.js";
+import { output } from "../run/output.js";
+import { problem } from "../widgets/notices.js";
+
+/** One durable run, followed as it sleeps and wakes. */
+export async function runPage({ path, query, signal }) {
+  const run = fromStore(await get(url`v1/runs/${path[1]}`, signal));
+  // The run keeps its own copy of the graph, which may since have been removed.
+  const layout = await get(url`v1/graphs/${run.graph}/picture`, signal).catch(() => null);
+  const trouble = html("div.trouble");
+  const report = (failure) => replace(trouble, problem(failure));
+  const cancel = cancelButton(run, report);
+  const result = output({
+    graph: run.graph,
+    tab: query.get("tab"),
+    choose: (node) => board.choose(node),
+    linksToRun: false,
+  });
+  const board = explorer({ graph: run.graph, layout, selected: query.get("node"), signal }, [trouble, result.view]);
+
+  function show(latest) {
+    cancel.hidden = !isLive(latest);
+    result.update(latest);
+    board.update(latest);
+  }
+
+  show(run);
+  if (isLive(run)) followStored(run.id, signal, show, run).catch(report);
+  const header = html(
+    "header.page-header",
+    html(
+      "div",
+      html("h1", "Run of ", layout ? html("a", { href: address(["graphs", run.graph]) }, run.graph) : run.graph),
+      html("p.muted", html("code", run.id), ` · started ${moment(run.createdAt)}`),
+    ),
+    cancel,
+  );
+  return { title: `Run of ${run.graph}`, view: html("div.page.full", header, board.view) };
+}

@@ -1,0 +1,81 @@
+// Decides whether a table suits a chart, and which. Nothing is ever aggregated: a mark is one row.
+import { isNumber } from "../core/json.js";
+import { cell, isEstimate, text } from "./tables.js";
+
+const MOST_BARS = 100;
+const MOST_LINES = 8;
+const MOST_POINTS = 20_000;
+const DATE = /^\d{4}-\d\d(-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)?)?)?$/;
+const BOUND = /^(.*?)_?(lower|upper)$/i;
+
+/** Milliseconds since 1970. A time without a zone is read as UTC, so that no hour is skipped or doubled. */
+function timeOf(value) {
+  const match = typeof value === "string" && DATE.exec(value);
+  return match ? Date.parse(value.replace(" ", "T") + (match[2] && !match[5] ? "Z" : "")) : NaN;
+}
+
+/** The columns of numbers, each with its bounds: `estimate` has `lower` and `upper`; `size` has `sizeLower`, and so on. */
+function measuresOf(columns) {
+  const names = columns.filter((column) => column.numeric).map((column) => column.name);
+  const plain = names.filter((name) => !BOUND.test(name));
+  const bound = (name, side) =>
+    names.find((other) => {
+      const [, stem, end] = BOUND.exec(other) ?? [];
+      return end?.toLowerCase() === side && (stem === name || (stem === "" && name === "estimate"));
+    });
+  const measures = plain.map((name) => ({ name, lower: bound(name, "lower"), upper: bound(name, "upper") }));
+  const bounds = measures.flatMap(({ lower, upper }) => (lower && upper ? [lower, upper] : []));
+  const unpaired = names.filter((name) => BOUND.test(name) && !bounds.includes(name)).map((name) => ({ name }));
+  return [...measures, ...unpaired].map(({ name, lower, upper }) => ({
+    name,
+    /** `{value, lower?, upper?}`, or null. */
+    read(row) {
+      const value = cell(row, name);
+      if (isEstimate(value)) return { value: value.estimate, lower: value.lower, upper: value.upper };
+      const bounded = lower && upper && isNumber(row[lower]) && isNumber(row[upper]);
+      return value === null ? null : { value, ...(bounded && { lower: row[lower], upper: row[upper] }) };
+    },
+  }));
+}
+
+/** The first of these columns that tell the rows apart, or all of them. */
+function distinguishing(rows, columns, also = () => "") {
+  for (let length = 0; length <= columns.length; length++) {
+    const label = (row) =>
+      columns
+        .slice(0, length)
+        .map(({ name }) => text(cell(row, name)))
+        .join(" · ");
+    const unique = new Set(rows.map((row) => `${also(row)} ${label(row)}`)).size === rows.length;
+    if (unique || length === columns.length) return { label, unique };
+  }
+}
+
+export function chartPlan({ columns, rows }) {
+  if (rows.length < 2 || rows.length > MOST_POINTS) return null;
+  const labels = columns.filter((column) => !column.numeric);
+  // With nothing but numbers, the first is taken to say what the others are of.
+  const key = labels.length === 0 && isNumber(cell(rows[0], columns[0]?.name)) ? columns[0] : null;
+  const measures = measuresOf(columns.filter((column) => column !== key));
+  if (measures.length === 0) return null;
+
+  const time = labels.find(({ name }) => rows.every((row) => Number.isFinite(timeOf(cell(row, name)))));
+  const axis = time ?? (rows.length > MOST_BARS && key && rows.every((row) => isNumber(row[key.name])) ? key : null);
+  if (axis) {
+    const x = (row) => (time ? timeOf(row[axis.name]) : Number(row[axis.name]));
+    const { label, unique } = distinguishing(
+      rows,
+      labels.filter((column) => column !== axis),
+      x,
+    );
+    const lines = Map.groupBy(
+      rows.toSorted((one, other) => x(one) - x(other)),
+      label,
+    );
+    if (unique && lines.size <= MOST_LINES && lines.size < rows.length) {
+      return { kind: "lines", measures, lines, x, xLabel: (row) => text(row[axis.name]) };
+    }
+  }
+  if (rows.length > MOST_BARS || !(key || labels.length)) return null;
+  return { kind: "bars", measures, rows, label: distinguishing(rows, key ? [key] : labels).label };
+}

@@ -1,0 +1,18 @@
+import { html } from "../core/dom.js";
+import { button } from "./buttons.js";
+
+/** Opens a modal dialog. Any of its actions closes it, and so does Escape. */
+export function openDialog(title, content, actions, closeLabel = "Close") {
+  const dialog = html(
+    "dialog.card",
+    { "aria-label": title, onclose: () => dialog.remove() },
+    html("h2", title),
+    html("div.dialog-body", content),
+    html("footer", { onclick: (event) => event.target.closest("button") && dialog.close() }, [
+      button(closeLabel, null, { autofocus: true }),
+      actions,
+    ]),
+  );
+  document.body.append(dialog);
+  dialog.showModal();
+}

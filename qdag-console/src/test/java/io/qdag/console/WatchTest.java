@@ -1,0 +1,186 @@
+package io.qdag.console;
+
+import static io.qdag.console.Served.ADMIN;
+import static io.qdag.console.Served.READER;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.net.httpserver.HttpServer;
+import io.qdag.api.value.Json;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+@SuppressWarnings("NullAway.Init")
+@Timeout(60)
+class WatchTest {
+    /** The service's requests, which stay unanswered until a test answers them. */
+    private static final BlockingQueue<com.sun.net.httpserver.HttpExchange> ASKED = new LinkedBlockingQueue<>();
+
+    private static HttpServer service;
+    private static Served served;
+
+    @BeforeAll
+    static void serve(@TempDir Path folder) throws IOException {
+        service = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0, "/", ASKED::add);
+        service.start();
+        served = new Served(
+                folder,
+                """
+                sources: {service: {type: http, url: "http://127.0.0.1:%d"}}
+                privacy: {secret: only-for-this-test-so-it-protects-nothing}
+                """.formatted(service.getAddress().getPort()),
+                """
+                name: PublicSlow
+                input: {type: object, properties: {id: {type: integer}}}
+                nodes:
+                  reply: {type: HTTP, source: service, path: "/items/{{$QDAG_INPUT.id}}"}
+                  twice: {type: JQ, jq: $reply.count * 2}
+                target: twice
+                """,
+                """
+                name: Broken
+                nodes:
+                  good: {type: LITERAL, value: 7}
+                  bad: {type: JQ, jq: '$good | error("no luck")'}
+                target: bad
+                """,
+                """
+                name: Viewers
+                nodes:
+                  views: {type: JQ, jq: '[range(777) | {viewer: "person-\\(.)"}]'}
+                  viewers:
+                    {type: PRIVATE, from: views, unit: viewer, groupBy: [], groups: "[{}]", aggregates: {viewers: {count: viewer}},
+                     bounds: {maxGroups: 1, maxValue: 1}, epsilon: 1, release: '"one"'}
+                target: viewers
+                """,
+                "{name: Rows, nodes: {rows: {type: JQ, jq: '[range(2500) | {n: .}]'}}, target: rows}",
+                "{name: One, nodes: {one: {type: LITERAL, value: 1}, two: {type: JQ, jq: $one}, three: {type: JQ, jq: $two}}, target: three}",
+                """
+                name: Wide
+                nodes:
+                  each: {type: CALL, graph: One, forEach: "[range(700)]"}
+                  total: {type: JQ, jq: $each | add}
+                target: total
+                """);
+    }
+
+    @AfterAll
+    static void stop() {
+        service.stop(0);
+        served.close();
+    }
+
+    @Test
+    void aRunIsReportedWhileItLastsAndThenOfferedAsATest() throws Exception {
+        Iterator<JsonNode> reports = served.watch("PublicSlow", "{\"id\": 9007199254740993}", ADMIN)
+                .body()
+                .map(Json.mapper()::readTree)
+                .iterator();
+
+        JsonNode first = reports.next();
+        assertThat(first.path("status").stringValue()).isEqualTo("running");
+        assertThat(node(first, "reply").path("status").stringValue()).isEqualTo("running");
+
+        answer("{\"count\": 21}");
+        ObjectNode all = Json.object();
+        reports.forEachRemaining(report -> all.setAll((ObjectNode) report));
+        assertThat(all.path("status").stringValue()).isEqualTo("succeeded");
+        assertThat(all.path("result").intValue()).isEqualTo(42);
+        assertThat(node(all, "reply").at("/requests/0/request/path").stringValue())
+                .isEqualTo("/items/9007199254740993");
+        assertThat(all.at("/test/fileName").stringValue()).isEqualTo("public-slow-recorded.yaml");
+        assertThat(all.at("/test/text").stringValue())
+                .contains("input: {id: 9007199254740993}", "reply: {count: 21}", "expect: 42");
+    }
+
+    @Test
+    void hangingUpCancelsTheRunWhichIsCountedLikeAnyOther() throws Exception {
+        Stream<String> reports = served.watch("PublicSlow", "{\"id\": 1}", ADMIN).body();
+        ASKED.take();
+        reports.close();
+
+        String metrics;
+        do {
+            metrics = served.get("/metrics", ADMIN).body();
+        } while (!metrics.contains("CANCELLED"));
+        assertThat(metrics.lines()).anyMatch(line -> line.contains("PublicSlow") && line.contains("CANCELLED"));
+    }
+
+    @Test
+    void aFailureComesWithItsPlaceAndTheValuesSoFar() throws Exception {
+        JsonNode run = served.watchToEnd("Broken", "{}");
+
+        assertThat(run.path("status").stringValue()).isEqualTo("failed");
+        assertThat(run.at("/error/node").stringValue()).isEqualTo("bad");
+        assertThat(run.at("/error/diagnostic/line").intValue()).isEqualTo(4);
+        assertThat(node(run, "good").path("value").intValue()).isEqualTo(7);
+        assertThat(run.has("test")).isFalse();
+    }
+
+    @Test
+    void aRequestThatIsRefusedGetsAnOrdinaryStatus() throws Exception {
+        assertThat(served.watch("PublicSlow", "{\"idd\": 1}", ADMIN).statusCode())
+                .isEqualTo(400);
+        assertThat(served.watch("PublicSlow", "{\"id\": 1}", READER).statusCode())
+                .isEqualTo(403);
+        assertThat(served.watch("Missing", "{}", ADMIN).statusCode()).isEqualTo(404);
+    }
+
+    @Test
+    void whatFeedsAPrivateAggregateIsWithheldEvenFromAnAdmin() throws Exception {
+        JsonNode run = served.watchToEnd("Viewers", "{}");
+
+        assertThat(run.path("status").stringValue()).isEqualTo("succeeded");
+        assertThat(node(run, "views").path("withheld").stringValue()).isEqualTo("private");
+        assertThat(node(run, "views").has("rows")).isFalse();
+        assertThat(run.toString()).doesNotContain("person-");
+    }
+
+    @Test
+    void aNodesRowsAreCutAndSaidToBeButTheResultIsWhole() throws Exception {
+        JsonNode run = served.watchToEnd("Rows", "{}");
+
+        assertThat(run.path("result")).hasSize(2500);
+        assertThat(node(run, "rows").path("value")).hasSize(1000);
+        assertThat(node(run, "rows").path("shownRows").intValue()).isEqualTo(1000);
+        assertThat(node(run, "rows").path("rows").intValue()).isEqualTo(2500);
+    }
+
+    @Test
+    void ofVeryManyNodesTheGraphsOwnAreKeptAndTheRestCounted() throws Exception {
+        JsonNode run = served.watchToEnd("Wide", "{}");
+
+        assertThat(run.at("/trace/nodes")).hasSize(2000);
+        assertThat(run.at("/trace/omitted").intValue()).isEqualTo(102);
+        assertThat(node(run, "total").path("value").intValue()).isEqualTo(700);
+    }
+
+    private static void answer(String body) throws Exception {
+        try (var exchange = ASKED.take()) {
+            exchange.getResponseHeaders().add("Content-Type", "application/json");
+            exchange.sendResponseHeaders(200, 0);
+            exchange.getResponseBody().write(body.getBytes(StandardCharsets.UTF_8));
+        }
+    }
+
+    private static JsonNode node(JsonNode report, String path) {
+        return report.at("/trace/nodes")
+                .valueStream()
+                .filter(node -> node.path("path").stringValue().equals(path))
+                .findFirst()
+                .orElseThrow();
+    }
+}
