@@ -30,6 +30,10 @@
       <artifactId>qdag-jq</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.qdag</groupId>
+      <artifactId>qdag-sketches</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>

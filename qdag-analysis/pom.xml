@@ -40,5 +40,10 @@
       <version>2.42.0</version>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>io.qdag</groupId>
+      <artifactId>qdag-privacy</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

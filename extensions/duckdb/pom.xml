@@ -40,6 +40,11 @@
     </dependency>
     <dependency>
       <groupId>io.qdag</groupId>
+      <artifactId>qdag-privacy</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.qdag</groupId>
       <artifactId>qdag-bigquery</artifactId>
       <scope>test</scope>
     </dependency>

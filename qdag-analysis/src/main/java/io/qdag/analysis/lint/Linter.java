@@ -18,6 +18,7 @@ public final class Linter {
                 new UnusedDependencies(),
                 new UnusedInputs(),
                 new RefusedCalls(),
+                new ExposedValues(),
                 new UnparsedSql(),
                 new UnorderedLimits(),
                 new IntegerDivisions(columns),
