@@ -13,6 +13,7 @@ import io.qdag.api.value.Budget;
 import io.qdag.api.value.Json;
 import io.qdag.api.value.Table;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,9 +24,10 @@ import tools.jackson.databind.JsonNode;
 
 /** Submits, watches and cancels query jobs. It keeps nothing of them, so any process can go on with any job. */
 final class BigQuerySource implements SqlSource, JobSource<SqlQuery>, JobHints {
-    /** A job outlives an outage of the API, so its run waits too: at the default interval, for about ten minutes. */
-    private static final int MOST_MISSES = 20;
+    /** A job outlives an outage of the API, so its run waits too: at the default interval, ten minutes or more. */
+    private static final int MOST_MISSES = 30;
 
+    private static final Duration TIME_TO_ARRIVE = Duration.ofSeconds(2);
     private static final Duration TIME_TO_CANCEL = Duration.ofSeconds(3);
     private static final Set<String> WORTH_ANOTHER_JOB = Set.of(
             "jobBackendError",
@@ -76,8 +78,8 @@ final class BigQuerySource implements SqlSource, JobSource<SqlQuery>, JobHints {
             }
             throw unanswered;
         }
-        // The id is taken by this same attempt, before a crash or a lost reply.
-        if (answer.status() == 409) {
+        // The id is taken by this same attempt, before a crash or a lost reply; or the reply was cut.
+        if (answer.status() == 409 || (answer.isSuccess() && !answer.body().isObject())) {
             return look(jobId, new Handle(settings.location(), 0, 0), null, deadline, call.budget());
         }
         JsonNode job = client.require(answer);
@@ -92,7 +94,12 @@ final class BigQuerySource implements SqlSource, JobSource<SqlQuery>, JobHints {
 
     @Override
     public void cancel(String jobId, Optional<JsonNode> handle, SourceCall call) throws InterruptedException {
-        cancel(jobId, handle.map(Handle::of).map(Handle::location).orElse(settings.location()), call.timeout());
+        String location = handle.map(Handle::of).map(Handle::location).orElse(settings.location());
+        // A submission that was cut short may still be on its way, and start the job after this has missed it.
+        if (!cancel(jobId, location, call.timeout()) && handle.isEmpty()) {
+            Thread.sleep(Collections.min(List.of(TIME_TO_ARRIVE, longestWait)));
+            cancel(jobId, location, call.timeout());
+        }
     }
 
     /** Runs a job and waits for it, as when a query is passed through a gateway. */
@@ -159,8 +166,9 @@ final class BigQuerySource implements SqlSource, JobSource<SqlQuery>, JobHints {
         throw failed(jobId, status.get("errorResult"));
     }
 
+    // Time spent here counts against the graph's timeout, and sleep does not.
     private JsonNode job(String jobId, String location, Deadline deadline) throws InterruptedException {
-        RestClient.Answer answer = client.call("/jobs/" + jobId, Map.of("location", location), null, deadline);
+        RestClient.Answer answer = client.glance("/jobs/" + jobId, Map.of("location", location), deadline);
         if (answer.status() == 404) {
             throw new QdagException(ErrorCode.SOURCE_FAILED, "Source '" + name + "' cannot find the job.")
                     .withDetail("Its id is " + jobId + ".")
@@ -195,12 +203,11 @@ final class BigQuerySource implements SqlSource, JobSource<SqlQuery>, JobHints {
                 .withTransient(passing);
     }
 
-    private void cancel(String jobId, String location, Duration timeout) throws InterruptedException {
+    /** Whether there was such a job. */
+    private boolean cancel(String jobId, String location, Duration timeout) throws InterruptedException {
         RestClient.Answer answer = client.call(
                 "/jobs/" + jobId + "/cancel", Map.of("location", location), Json.object(), Deadline.after(timeout));
-        if (answer.status() != 404) {
-            client.require(answer);
-        }
+        return answer.status() != 404 && client.require(answer).isObject();
     }
 
     private void tryToCancel(String jobId, String location) throws InterruptedException {

@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 public final class BigQuerySourceType implements SourceType {
     private static final String GOOGLE_URL = "https://bigquery.googleapis.com";
     private static final String GOOGLE_KEYS = "https://www.googleapis.com/oauth2/v3/certs";
-    private static final Duration DEFAULT_POLL_INTERVAL = Duration.ofSeconds(30);
+    private static final Duration DEFAULT_POLL_INTERVAL = Duration.ofMinutes(2);
 
     private static final Pattern PROJECT = Pattern.compile("[a-z0-9][a-z0-9.:-]*");
     private static final Pattern LABEL_KEY = Pattern.compile("[\\p{Ll}\\p{Lo}][\\p{Ll}\\p{Lo}\\p{N}_-]{0,62}");
@@ -50,7 +50,7 @@ public final class BigQuerySourceType implements SourceType {
                 Field.optional("token", Plain.TEXT, "An access token, instead of the default credentials."),
                 Field.optional("url", Plain.TEXT, "The API's address, instead of " + GOOGLE_URL + "."),
                 Field.optional(
-                        "maxPollInterval", Plain.DURATION, "The longest wait between looks at a job. Default 30s."),
+                        "maxPollInterval", Plain.DURATION, "The longest wait between looks at a job. Default 2m."),
                 Field.optional(
                         "push",
                         Shape.mapping(

@@ -16,7 +16,7 @@ import tools.jackson.databind.JsonNode;
  */
 record Handle(String location, int looks, int misses) {
     private static final Duration FIRST_WAIT = Duration.ofMillis(500);
-    private static final double GROWTH = 1.5;
+    private static final double GROWTH = 1.2;
 
     static Handle of(JsonNode json) {
         return new Handle(

@@ -37,6 +37,7 @@ final class RestClient implements AutoCloseable {
     private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
     private static final Duration LONGEST_CALL = Duration.ofSeconds(60);
+    private static final Duration LONGEST_GLANCE = Duration.ofSeconds(5);
     /** BigQuery cuts pages at 10 MB, but never inside a row, which may have 100 MB. */
     private static final long MOST_BYTES = 256L << 20;
 
@@ -80,6 +81,16 @@ final class RestClient implements AutoCloseable {
      */
     Answer call(String path, Map<String, String> parameters, @Nullable JsonNode body, Deadline deadline)
             throws InterruptedException {
+        return call(path, parameters, body, deadline, TRIES);
+    }
+
+    /** As {@link #call}, but once and briefly, for a caller who can sleep instead of waiting here. */
+    Answer glance(String path, Map<String, String> parameters, Deadline deadline) throws InterruptedException {
+        return call(path, parameters, null, Deadline.after(Collections.min(List.of(deadline.left(), LONGEST_GLANCE))), 1);
+    }
+
+    private Answer call(String path, Map<String, String> parameters, @Nullable JsonNode body, Deadline deadline, int mostTries)
+            throws InterruptedException {
         URI address = URI.create(projectUrl + path + query(parameters));
         Duration pause = FIRST_PAUSE;
         for (int tries = 1; ; tries++) {
@@ -97,7 +108,7 @@ final class RestClient implements AutoCloseable {
                         .withTransient(true);
             }
             pause = Collections.min(List.of(pause, longestPause));
-            if (tries == TRIES || deadline.left().compareTo(pause) <= 0) {
+            if (tries == mostTries || deadline.left().compareTo(pause) <= 0) {
                 throw fault;
             }
             // Spread out, so that the runs which met one fault do not all come back together.

@@ -80,6 +80,22 @@ class JobsTest extends Project {
     }
 
     @Test
+    void aCutReplyToTheSubmissionAdoptsTheJob() throws IOException {
+        server.spoil("POST jobs", new Answer(200, "{\"jobRef"));
+
+        assertThat(rows(QUERY)).hasToString(THREE_ROWS);
+    }
+
+    @Test
+    void anOutageThatDoesNotEndCancelsTheJob() {
+        server.running.set(Integer.MAX_VALUE);
+        server.interference = (call, answer) -> call.is("GET") ? Answer.error(500, "backendError") : answer;
+
+        assertThat(failure(QUERY).code()).isEqualTo(ErrorCode.SOURCE_UNAVAILABLE);
+        assertThat(server.cancelled).containsExactlyElementsOf(server.submitted);
+    }
+
+    @Test
     void aRunningJobOutlastsAnOutage() throws IOException {
         server.running.set(1);
         server.spoil(
