@@ -18,18 +18,33 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
+import tools.jackson.databind.JsonNode;
 
 /**
  * A locked, in-memory database. No file, extension or setting can be reached once it is filled. Each query is a single
  * SELECT, in a read-only transaction, on a connection of its own, so nothing of it is left for the next.
  */
 public final class Database implements AutoCloseable {
+    /** The most digits that a DECIMAL holds. */
+    public static final int DECIMAL_DIGITS = 38;
+
     /** Standard SQL, except that DuckDB would end a statement at a NUL. */
     public static final SqlDialect DIALECT = new SqlDialect() {
         @Override
         public void appendText(SqlBuilder sql, String text) {
             String literal = "'" + text.replace("'", "''") + "'";
             sql.append(text.indexOf('\0') < 0 ? literal : "(" + literal.replace("\0", "' || chr(0) || '") + ")");
+        }
+
+        @Override
+        public void appendNumber(SqlBuilder sql, JsonNode number) {
+            // DuckDB reads a number with an exponent as a double, and Java writes small decimals with one.
+            if (number.isBigDecimal() && Math.abs(number.decimalValue().scale()) < DECIMAL_DIGITS) {
+                String digits = number.decimalValue().toPlainString();
+                sql.append(digits.startsWith("-") ? "(" + digits + ")" : digits);
+            } else {
+                SqlDialect.super.appendNumber(sql, number);
+            }
         }
     };
 
@@ -99,10 +114,20 @@ public final class Database implements AutoCloseable {
 
     /** Runs a query and keeps a page of its rows. Interrupting the thread stops it. */
     public Table query(String sql, Page page, Duration timeout, Budget budget) throws InterruptedException {
+        return query(_ -> {}, sql, page, timeout, budget);
+    }
+
+    /**
+     * Runs a query over tables of its own.
+     *
+     * @param temporary makes temporary tables, which only this query can see, and which end with it
+     */
+    public Table query(Filler temporary, String sql, Page page, Duration timeout, Budget budget)
+            throws InterruptedException {
         long began = System.nanoTime();
         try {
             try {
-                return alone(sql, timeout, statement -> {
+                return alone(temporary, sql, timeout, statement -> {
                     try (ResultSet rows = statement.executeQuery(sql)) {
                         return ResultDecoder.decode(rows, page, budget);
                     }
@@ -112,6 +137,7 @@ public final class Database implements AutoCloseable {
                 // tells it.
                 if (String.valueOf(failure.getMessage()).endsWith("Invalid result set")) {
                     alone(
+                            temporary,
                             sql,
                             timeout.minusNanos(System.nanoTime() - began),
                             statement -> statement.execute("EXPLAIN ANALYZE " + sql));
@@ -133,12 +159,14 @@ public final class Database implements AutoCloseable {
     }
 
     /** Checks a query, and works on it in a read-only transaction of its own, under watch. */
-    private <T> T alone(String sql, Duration timeout, Work<T> work) throws SQLException, InterruptedException {
+    private <T> T alone(Filler temporary, String sql, Duration timeout, Work<T> work)
+            throws SQLException, InterruptedException {
         try (Connection connection = root.duplicate();
                 Statement statement = connection.createStatement();
                 var watchdog = new Watchdog(statement, timeout)) {
             try {
                 QueryGuard.check(connection, sql, owner);
+                temporary.fill((DuckDBConnection) connection);
                 statement.execute("BEGIN TRANSACTION READ ONLY");
                 T result = work.on(statement);
                 // A stream that was cancelled must not pass for one that ended.
