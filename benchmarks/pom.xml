@@ -27,6 +27,10 @@
     </dependency>
     <dependency>
       <groupId>io.qdag</groupId>
+      <artifactId>qdag-duckdb</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.qdag</groupId>
       <artifactId>qdag-jq</artifactId>
     </dependency>
     <dependency>

@@ -1,0 +1,83 @@
+package io.qdag.duckdb.node;
+
+import io.qdag.duckdb.database.Database;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+
+/** The narrowest DuckDB types that keep every digit of a column of numbers. */
+final class NumberEncodings {
+    private static final long LARGEST_EXACT_DOUBLE = 1L << 53;
+
+    /** A fraction with this many digits and places is taken for a double that has been through JSON. */
+    private static final int DIGITS_OF_A_PRINTED_DOUBLE = 15;
+
+    private static final int PLACES_OF_A_PRINTED_DOUBLE = 10;
+
+    private static final Encoding DOUBLES = Encoding.direct(
+            "DOUBLE", (appender, value) -> appender.append(value.numberValue().doubleValue()));
+
+    private NumberEncodings() {}
+
+    static Encoding ofIntegers(List<JsonNode> values) {
+        if (values.stream().allMatch(JsonNode::canConvertToLong)) {
+            return Encoding.direct("BIGINT", (appender, value) -> appender.append(value.longValue()));
+        }
+        boolean huge =
+                values.stream().allMatch(value -> value.bigIntegerValue().abs().bitLength() < 2 * Long.SIZE);
+        return Encoding.throughText(huge ? "HUGEINT" : "BIGNUM", JsonNode::asString);
+    }
+
+    /** Decimals stay decimals, so that their sums are exact, and doubles stay doubles. Empty if no type will do. */
+    static Optional<Encoding> ofFractions(List<JsonNode> values) {
+        if (values.isEmpty()
+                || (values.stream().anyMatch(NumberEncodings::wasDouble)
+                        && values.stream().allMatch(NumberEncodings::fitsDouble))) {
+            return Optional.of(DOUBLES);
+        }
+        long wholeDigits = 0;
+        int places = 0;
+        for (JsonNode value : values) {
+            BigDecimal number = value.decimalValue();
+            wholeDigits = Math.max(wholeDigits, (long) number.precision() - number.scale());
+            places = Math.max(places, number.scale());
+        }
+        if (wholeDigits + places <= Database.DECIMAL_DIGITS) {
+            int scale = places;
+            return Optional.of(Encoding.direct(
+                    "DECIMAL(" + Database.DECIMAL_DIGITS + ", " + scale + ")", (appender, value) -> {
+                        BigInteger units = value.decimalValue().setScale(scale).unscaledValue();
+                        appender.appendDecimal(
+                                units.longValue(), units.shiftRight(Long.SIZE).longValue());
+                    }));
+        }
+        if (values.stream().allMatch(JsonNode::isIntegralNumber)) {
+            return Optional.of(ofIntegers(values));
+        }
+        return values.stream().allMatch(NumberEncodings::fitsDouble) ? Optional.of(DOUBLES) : Optional.empty();
+    }
+
+    /** As decimals, such numbers would have too many places to be multiplied. */
+    private static boolean wasDouble(JsonNode value) {
+        if (!value.isBigDecimal() || value.decimalValue().scale() < PLACES_OF_A_PRINTED_DOUBLE) {
+            return value.isDouble() || value.isFloat();
+        }
+        BigDecimal number = value.decimalValue().stripTrailingZeros();
+        return number.precision() >= DIGITS_OF_A_PRINTED_DOUBLE && number.scale() >= PLACES_OF_A_PRINTED_DOUBLE;
+    }
+
+    private static boolean fitsDouble(JsonNode value) {
+        if (value.isIntegralNumber()) {
+            return value.canConvertToLong()
+                    && value.longValue() >= -LARGEST_EXACT_DOUBLE
+                    && value.longValue() <= LARGEST_EXACT_DOUBLE;
+        }
+        if (!value.isBigDecimal()) {
+            return true;
+        }
+        double rounded = value.decimalValue().doubleValue();
+        return Double.isFinite(rounded) && BigDecimal.valueOf(rounded).compareTo(value.decimalValue()) == 0;
+    }
+}

@@ -1,0 +1,127 @@
+package io.qdag.duckdb.node;
+
+import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.QdagException;
+import io.qdag.api.sql.SqlBuilder;
+import io.qdag.api.value.Budget;
+import io.qdag.api.value.Page;
+import io.qdag.api.value.Table;
+import io.qdag.duckdb.database.Database;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.duckdb.DuckDBConnection;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The empty database on which all of an engine's DUCKDB nodes work. It is opened by the first that needs it. */
+final class Workbench implements AutoCloseable {
+    private static final long MEMORY = 2L << 30;
+    private static final Page ALL_ROWS = new Page(0, Integer.MAX_VALUE);
+
+    /** The engine interrupts a node whose time is up. */
+    private static final Duration UNTIL_INTERRUPTED = ChronoUnit.MILLENNIA.getDuration();
+
+    private @Nullable Database database;
+    private boolean closed;
+
+    Table query(String sql, Map<String, Table> tables, Budget budget) throws InterruptedException {
+        try {
+            return withoutFiller(database()
+                    .query(
+                            connection -> load(connection, sql, tables, budget),
+                            sql,
+                            ALL_ROWS,
+                            UNTIL_INTERRUPTED,
+                            budget));
+        } catch (QdagException failure) {
+            throw switch (failure.code()) {
+                case SOURCE_FAILED ->
+                    new QdagException(ErrorCode.SQL_FAILED, failure.summary(), failure.getCause())
+                            .withDetail(failure.detail());
+                case TOO_MUCH_MEMORY ->
+                    failure.getCause() instanceof SQLException
+                            ? failure.withHint("Filter or aggregate in the sources first.")
+                            : failure;
+                default -> failure;
+            };
+        }
+    }
+
+    /** Why a template's outline cannot be parsed, whether its values are texts or numbers. */
+    Optional<String> syntaxError(String outline) {
+        return parserError(outline.replace("?", "1")).flatMap(_ -> parserError(outline.replace("?", "'1'")));
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        if (database != null) {
+            database.close();
+        }
+    }
+
+    private Optional<String> parserError(String sql) {
+        var query =
+                new SqlBuilder().append("SELECT tree ->> 'error_message' AS error FROM (SELECT json_serialize_sql(");
+        Database.DIALECT.appendText(query, sql);
+        query.append(") AS tree) WHERE (tree ->> 'error_type') = 'parser'");
+        try {
+            return database()
+                    .query(query.build().text(), ALL_ROWS, UNTIL_INTERRUPTED, Budget.UNLIMITED)
+                    .rows()
+                    .findValuesAsString("error")
+                    .stream()
+                    .findFirst();
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+            return Optional.empty();
+        }
+    }
+
+    private synchronized Database database() {
+        if (closed) {
+            throw new QdagException(ErrorCode.CANCELLED, "The engine is closed.");
+        }
+        if (database == null) {
+            try {
+                database = Database.open(
+                        "DuckDB",
+                        new Database.Limits(MEMORY, Runtime.getRuntime().availableProcessors()),
+                        _ -> {});
+            } catch (SQLException failure) {
+                throw new QdagException(ErrorCode.INTERNAL, "DuckDB could not start.", failure)
+                        .withDetail(failure.getMessage());
+            }
+        }
+        return database;
+    }
+
+    private static void load(DuckDBConnection connection, String sql, Map<String, Table> tables, Budget budget)
+            throws SQLException {
+        var inputs = new ArrayList<InputTable>();
+        for (Map.Entry<String, Table> table : tables.entrySet()) {
+            inputs.add(new InputTable(connection, table.getKey(), table.getValue(), budget));
+        }
+        new MissingColumns(connection, sql, inputs, budget).supply();
+    }
+
+    private static Table withoutFiller(Table table) {
+        List<String> fillers = table.columnNames().stream()
+                .filter(name -> name.startsWith(InputTable.FILLER))
+                .toList();
+        if (fillers.isEmpty()) {
+            return table;
+        }
+        table.rows().forEach(row -> ((ObjectNode) row).remove(fillers));
+        return new Table(
+                table.columns().stream()
+                        .filter(column -> !fillers.contains(column.name()))
+                        .toList(),
+                table.rows());
+    }
+}
