@@ -28,6 +28,7 @@
     <module>extensions/pinot</module>
     <module>extensions/http</module>
     <module>extensions/grpc</module>
+    <module>extensions/jdbc</module>
     <module>extensions/duckdb</module>
     <module>qdag-testkit</module>
     <module>qdag-analysis</module>
@@ -94,6 +95,11 @@
       <dependency>
         <groupId>io.qdag</groupId>
         <artifactId>qdag-grpc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.qdag</groupId>
+        <artifactId>qdag-jdbc</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -171,6 +177,11 @@
         <groupId>org.postgresql</groupId>
         <artifactId>postgresql</artifactId>
         <version>42.7.15</version>
+      </dependency>
+      <dependency>
+        <groupId>io.trino</groupId>
+        <artifactId>trino-jdbc</artifactId>
+        <version>483</version>
       </dependency>
       <dependency>
         <groupId>org.duckdb</groupId>

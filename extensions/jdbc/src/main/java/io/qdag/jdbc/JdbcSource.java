@@ -1,0 +1,62 @@
+package io.qdag.jdbc;
+
+import io.qdag.api.source.Reply;
+import io.qdag.api.source.SourceCall;
+import io.qdag.api.sql.SqlDialect;
+import io.qdag.api.sql.SqlQuery;
+import io.qdag.api.sql.SqlSource;
+import io.qdag.jdbc.vendor.Vendor;
+import java.sql.SQLException;
+import java.util.Set;
+import java.util.concurrent.TimeoutException;
+
+/** A database behind a pool of connections. */
+final class JdbcSource implements SqlSource {
+    private final Vendor vendor;
+    private final Connections connections;
+    private final Faults faults;
+
+    JdbcSource(Vendor vendor, Connections connections, Faults faults) {
+        this.vendor = vendor;
+        this.connections = connections;
+        this.faults = faults;
+    }
+
+    @Override
+    public Set<String> nodeTypes() {
+        return Set.of("SQL");
+    }
+
+    @Override
+    public SqlDialect dialect() {
+        return vendor.dialect();
+    }
+
+    @Override
+    public int defaultConcurrency() {
+        return connections.size();
+    }
+
+    @Override
+    public Reply send(SqlQuery query, SourceCall call) throws InterruptedException {
+        if (query.page() != null) {
+            throw faults.refusal("Write a page as LIMIT and OFFSET.");
+        }
+        QueryGuard.objection(query.sql().text(), dialect()).ifPresent(reason -> {
+            throw faults.refusal(reason);
+        });
+        try {
+            return Reply.complete(
+                    new Call(vendor, connections, query.sql(), call).await().toJson());
+        } catch (SQLException failure) {
+            throw faults.of(failure);
+        } catch (TimeoutException _) {
+            throw faults.timeout();
+        }
+    }
+
+    @Override
+    public void close() {
+        connections.close();
+    }
+}
