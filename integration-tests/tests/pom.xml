@@ -40,6 +40,16 @@
     </dependency>
     <dependency>
       <groupId>io.qdag</groupId>
+      <artifactId>qdag-jdbc</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.trino</groupId>
+      <artifactId>trino-jdbc</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.qdag</groupId>
       <artifactId>qdag-duckdb</artifactId>
       <scope>test</scope>
     </dependency>
@@ -70,6 +80,19 @@
     <dependency>
       <groupId>io.qdag</groupId>
       <artifactId>qdag-pinot-cluster</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- For its constants, and so that it is built first. Trino's own libraries stay out. -->
+    <dependency>
+      <groupId>io.qdag</groupId>
+      <artifactId>qdag-trino-server</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
       <exclusions>

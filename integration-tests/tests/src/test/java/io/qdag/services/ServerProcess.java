@@ -36,7 +36,9 @@ public final class ServerProcess {
 
     /** Sends a signal, such as {@code KILL}, and waits for the server to end. */
     public void stop(String signal) throws IOException, InterruptedException {
-        new ProcessBuilder("bash", "-c", "kill -" + signal + " " + process.pid()).start().waitFor();
+        new ProcessBuilder("bash", "-c", "kill -" + signal + " " + process.pid())
+                .start()
+                .waitFor();
         process.waitFor();
     }
 

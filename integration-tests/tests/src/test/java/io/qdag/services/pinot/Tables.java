@@ -2,6 +2,7 @@ package io.qdag.services.pinot;
 
 import io.qdag.api.value.Json;
 import io.qdag.services.Project;
+import io.qdag.services.contract.ContractTables;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -9,45 +10,12 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The tables that Pinot and DuckDB both hold. A table of two segments has one on each of Pinot's servers. */
 final class Tables {
-    /** Pieces that SQL, Pinot's parser or a template might take for something else. */
-    private static final List<String> PIECES = List.of(
-            "'",
-            "''",
-            "\"",
-            "\\",
-            "--",
-            "/*",
-            "*/",
-            ";",
-            "?",
-            "{{",
-            "$",
-            "%",
-            "_",
-            "~",
-            "(",
-            ")",
-            "option(",
-            " OPTION (a=1)",
-            " LIMIT 1",
-            "\n",
-            " ",
-            "a",
-            "A",
-            "1",
-            "é",
-            "日本",
-            "😀");
-
-    static final List<String> TEXTS = texts();
-
     private static final Map<String, String> MEMBERS =
             Map.of("memberId", "LONG", "continentCode", "STRING", "countryCode", "STRING");
 
@@ -75,23 +43,11 @@ final class Tables {
             example("readers", "readers.csv", Map.of("userId", "LONG", "country", "STRING", "device", "STRING", "views", "INT")),
             example("cohortMembers", "cohort-members.csv", Map.of("cohort", "STRING", "userId", "LONG")),
             example("impressions", "impressions.csv", Map.of("postId", "INT", "viewerId", "LONG", "industry", "STRING", "seniority", "STRING")),
-            generated(
-                    "texts",
-                    Map.of("id", "INT", "s", "STRING"),
-                    List.of(IntStream.range(0, TEXTS.size())
-                            .mapToObj(id -> Map.of("id", id, "s", TEXTS.get(id)))
-                            .toList())),
+            generated("texts", Map.of("id", "INT", "s", "STRING"), List.of(ContractTables.TEXT_ROWS)),
             generated(
                     "people",
                     Map.of("id", "INT", "age", "INT", "city", "STRING", "big", "LONG", "pro", "BOOLEAN"),
-                    List.of(
-                            List.of(
-                                    Map.of("id", 1, "age", 30, "city", "Oslo", "big", 9007199254740993L, "pro", true),
-                                    Map.of("id", 2, "age", -5, "city", "null", "big", -9007199254740993L, "pro", false),
-                                    Map.of("id", 3, "city", "oslo")),
-                            List.of(
-                                    Map.of("id", 4, "age", 45, "big", 9007199254740992L, "pro", true),
-                                    Map.of("id", 5)))),
+                    List.of(ContractTables.PEOPLE.subList(0, 3), ContractTables.PEOPLE.subList(3, 5))),
             generated("scores", Map.of("player", "INT", "points", "INT"), List.of(scores(1), scores(10_001))),
             generated("vacant", Map.of("id", "INT"), List.of()));
 
@@ -130,21 +86,6 @@ final class Tables {
                         IntStream.range(firstPlayer, firstPlayer + 6000)
                                 .mapToObj(player -> Map.of("player", player, "points", 3)),
                         Stream.of(Map.of("player", 0, "points", 2)))
-                .toList();
-    }
-
-    private static List<String> texts() {
-        var random = new Random(2001);
-        Stream<String> mixed = Stream.generate(() -> random.ints(1 + random.nextInt(5), 0, PIECES.size())
-                .mapToObj(PIECES::get)
-                .collect(Collectors.joining()));
-        // Pinot trims what it ingests.
-        return Stream.concat(
-                        Stream.concat(PIECES.stream(), Stream.of("two''quotes", "two'quotes", "'''", "adoption (pets")),
-                        mixed)
-                .map(String::strip)
-                .distinct()
-                .limit(200)
                 .toList();
     }
 

@@ -26,8 +26,8 @@ import tools.jackson.databind.JsonNode;
 /** Where Pinot alone answers wrongly or in part, QDAG answers rightly or fails. */
 @ExtendWith(PinotCluster.class)
 class TrapsIT {
-    private static final String SLOW = "SELECT distinctCount(" + "sha512(toUtf8(".repeat(100) + "origin"
-            + "))".repeat(100) + ") AS n FROM flights";
+    static final String SLOW = "SELECT distinctCount(" + "sha512(toUtf8(".repeat(100) + "origin" + "))".repeat(100)
+            + ") AS n FROM flights";
 
     @ParameterizedTest
     @ValueSource(

@@ -8,11 +8,13 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.concurrent.Callable;
 
 /** One PostgreSQL server for all tests, each of which takes a database of its own. */
 public final class Postgres {
     private static final int PORT = 5432;
-    private static final Path LAUNCHER = Path.of("../../scripts/postgres").toAbsolutePath().normalize();
+    private static final Path LAUNCHER =
+            Path.of("../../scripts/postgres").toAbsolutePath().normalize();
 
     private static Path data;
     private static ServerProcess server;
@@ -41,6 +43,10 @@ public final class Postgres {
     public static synchronized void crashAndRestart() throws Exception {
         server.stop("QUIT");
         start();
+    }
+
+    static void await(String what, Callable<Boolean> holds) throws Exception {
+        server.await(what, holds);
     }
 
     private static void start() throws Exception {
