@@ -30,10 +30,12 @@
     <module>extensions/grpc</module>
     <module>extensions/jdbc</module>
     <module>extensions/duckdb</module>
+    <module>extensions/redis</module>
     <module>qdag-testkit</module>
     <module>qdag-analysis</module>
     <module>qdag-gateway</module>
     <module>qdag-console</module>
+    <module>qdag-client</module>
     <module>qdag-cli</module>
     <module>benchmarks</module>
   </modules>
@@ -125,6 +127,16 @@
       <dependency>
         <groupId>io.qdag</groupId>
         <artifactId>qdag-gateway</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.qdag</groupId>
+        <artifactId>qdag-client</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.qdag</groupId>
+        <artifactId>qdag-redis</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

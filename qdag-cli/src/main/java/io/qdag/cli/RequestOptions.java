@@ -1,5 +1,6 @@
 package io.qdag.cli;
 
+import io.qdag.core.schema.Outline;
 import io.qdag.api.RunRequest;
 import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.QdagException;
@@ -56,10 +57,9 @@ final class RequestOptions {
             description = "What 'now' is in expressions, such as 2001-03-01T00:00:00Z.")
     private @Nullable Instant now;
 
-    RunRequest request(GraphDefinition graph) {
-        JsonNode given = Assignments.apply(
-                assignments, read(input, "--input"), graph.input().outline());
-        return new RunRequest(graph.name(), given, read(principal, "--principal"), now);
+    RunRequest request(GraphDefinition graph) { return request(graph.name(), graph.input().outline()); }
+
+RunRequest request(String graph, Outline schema) { JsonNode given = Assignments.apply(assignments, read(input, "--input"), schema); return new RunRequest(graph, given, read(principal, "--principal"), now);
     }
 
     static JsonNode read(@Nullable String argument, String option) {

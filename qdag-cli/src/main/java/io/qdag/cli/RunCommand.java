@@ -80,11 +80,22 @@ final class RunCommand implements Callable<Integer> {
     private @Nullable Path traceFile;
 
     @Mixin
-    private ProjectOptions project;
+private GatewayOptions gateway;
+
+@Mixin
+private ProjectOptions project;
 
     @Override
     public Integer call() throws IOException {
-        try (Engine engine = project.builderFor(graph).build()) {
+try (GatewayOptions options = gateway) {
+if (!options.isRemote()) { return runHere(); }
+print(options.run(graph, request, node != null || recording != null, trace ? command.commandLine().getErr() : null));
+return ExitStatus.SUCCESS;
+}
+}
+
+private int runHere() throws IOException {
+try (Engine engine = gateway.route(project.builderFor(graph)).build()) {
             RunRequest asked = request.request(engine.graphs().entry().orElseThrow());
             RunRecorder recorder = recording == null ? null : new RunRecorder(recording, project.folder(), asked);
             var tracer = new TraceRecorder();

@@ -41,9 +41,10 @@ final class Listener {
         var http = new HttpConfiguration();
         http.setSendServerVersion(false);
         http.setRequestHeaderSize(16 << 10);
-        // The cache of header fields costs each connection about 100 KB.
+        // Each connection would keep a cache of its own, and there may be thousands.
         http.setHeaderCacheSize(0);
-        connector = new ServerConnector(server, new HttpConnectionFactory(http));
+        // No acceptor threads: the selector accepts, so stopping interrupts no thread that holds a new connection.
+connector = new ServerConnector(server, 0, -1, new HttpConnectionFactory(http));
         connector.setHost(address.getHostAddress());
         connector.setPort(port);
         connector.setAcceptQueueSize(4096);
@@ -81,12 +82,13 @@ final class Listener {
 
     /** Takes no more requests, and waits for those in flight. */
     void stop() {
-        try {
+// First, so that a new connection is refused at once and not left in the backlog while others drain.
+connector.setAccepting(false);
+connector.close();
+try {
             server.stop();
         } catch (Exception failure) {
             LOG.warn("Some requests did not finish in time: {}", failure.toString());
-        } finally {
-            connector.close();
         }
     }
 }

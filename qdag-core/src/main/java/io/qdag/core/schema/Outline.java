@@ -67,7 +67,7 @@ public final class Outline {
                 .orElse(0);
     }
 
-    static Outline of(JsonNode root) {
+    public static Outline of(JsonNode root) {
         return new Outline(root, new ConcurrentHashMap<>(), new Identity(List.of(root), List.of(root)));
     }
 

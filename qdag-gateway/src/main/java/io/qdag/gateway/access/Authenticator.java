@@ -1,5 +1,7 @@
 package io.qdag.gateway.access;
 
+import io.qdag.core.yaml.Yaml;
+import io.qdag.core.yaml.YamlSetting;
 import io.qdag.api.definition.Setting;
 import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.QdagException;
@@ -21,8 +23,8 @@ public final class Authenticator {
      * @param loopback whether the gateway can be reached from this machine alone
      */
     public Authenticator(Setting server, boolean loopback) {
-        // An empty list of keys admits nobody; it must not admit everybody.
-        configured = server.get("apiKeys").isPresent() || server.get("jwt").isPresent();
+        // Taking out the last key must admit nobody, not everybody, even if that leaves "apiKeys:" bare.
+        configured = ((YamlSetting) server).yaml() instanceof Yaml.Mapping written && (written.get("apiKeys") != null || written.get("jwt") != null);
         keys = new ApiKeys(server.get("apiKeys"), loopback);
         tokens = server.get("jwt").isPresent() ? new Tokens(server.get("jwt")) : null;
     }

@@ -1,5 +1,7 @@
 package io.qdag.gateway.access;
 
+import com.nimbusds.jose.util.Resource;
+import java.io.IOException;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.nimbusds.jose.JOSEException;
@@ -57,7 +59,9 @@ final class Tokens {
             .expireAfterWrite(Duration.ofMinutes(1))
             .build();
 
-    Tokens(Setting jwt) {
+    private volatile boolean providerAnswers;
+
+Tokens(Setting jwt) {
         issuer = jwt.get("issuer").text();
         allow = Authenticator.allowList(jwt);
         if (!jwt.get("allow").isPresent()) {
@@ -88,7 +92,7 @@ final class Tokens {
 
     private Verified check(String token) {
         try {
-            SignedJWT signed = SignedJWT.parse(token);
+            SignedJWT signed = parse(token);
             JWTClaimsSet checked = processor.process(signed, null);
             if (checked.getSubject() == null || checked.getExpirationTime() == null) {
                 throw new BadJWTException("The sub or exp claim is null");
@@ -101,9 +105,11 @@ final class Tokens {
             return new Verified(
                     new Caller(Caller.Identity.of(issuer, claims), application, claims, allow, false, false),
                     checked.getExpirationTime().toInstant());
-        } catch (RateLimitReachedException | ParseException | BadJOSEException | JacksonException refusal) {
+        } catch (BadJOSEException | JacksonException refusal) {
             throw Authenticator.refused().withDetail(refusal.getMessage());
         } catch (KeySourceException failure) {
+// Unknown key ids make it ask the provider again, but only so often.
+if (failure instanceof RateLimitReachedException && providerAnswers) { throw Authenticator.refused().withDetail("The provider has no such key."); }
             throw new QdagException(
                             ErrorCode.UNAVAILABLE, "The identity provider's keys could not be fetched.", failure)
                     .withDetail(failure.getMessage());
@@ -112,14 +118,24 @@ final class Tokens {
         }
     }
 
-    private static Optional<JWKSource<SecurityContext>> keys(Setting address) {
+    private static SignedJWT parse(String token) {
+try { return SignedJWT.parse(token); } catch (ParseException | RuntimeException _) { throw Authenticator.refused().withDetail("It is neither a known key nor a signed token."); }
+}
+
+private Resource fetch(URL url) throws IOException {
+providerAnswers = false;
+Resource keys = new DefaultResourceRetriever(FETCH_MILLIS, FETCH_MILLIS, KEY_SET_BYTES).retrieveResource(url);
+providerAnswers = true;
+return keys;
+}
+
+private Optional<JWKSource<SecurityContext>> keys(Setting address) {
         try {
             URL url = new URI(address.text()).toURL();
             if (url.getProtocol().equals("https")
                     || (url.getProtocol().equals("http") && Loopback.isNamedBy(url.getHost()))) {
                 return Optional.of(JWKSourceBuilder.<SecurityContext>create(
-                                url, new DefaultResourceRetriever(FETCH_MILLIS, FETCH_MILLIS, KEY_SET_BYTES))
-                        .refreshAheadCache(false)
+                                url, this::fetch).refreshAheadCache(false).rateLimited(Duration.ofSeconds(5).toMillis())
                         .outageTolerant(Duration.ofHours(1).toMillis())
                         .build());
             }

@@ -55,7 +55,9 @@ public final class Dispatcher extends Handler.Abstract {
                 if (response.isCommitted()) {
                     throw new IOException("The reply was cut short.", thrown);
                 }
-                refuse(exchange, failure);
+                exchange.end();
+UnreadBody.discard(request);
+refuse(exchange, failure);
             }
         } catch (IOException | JacksonException thrown) {
             broken = thrown;

@@ -29,6 +29,7 @@ import tools.jackson.databind.JsonNode;
 public final class Brokers implements AutoCloseable {
     private static final Duration SHUNNED = Duration.ofSeconds(10);
     private static final Set<Integer> UNAVAILABLE = Set.of(502, 503);
+    private static final int MOST_CONNECTS = 8;
     private static final long MOST_MARGIN_MILLIS = 100;
 
     private final String source;
@@ -64,7 +65,16 @@ public final class Brokers implements AutoCloseable {
                 }
             }
         }
-        return queryAt(order.getLast(), sql, options, context, deadline, budget);
+        for (int tries = 1; ; tries++) {
+            try {
+                return queryAt(order.getLast(), sql, options, context, deadline, budget);
+            } catch (QdagException failure) {
+                // The time to connect is short for failover's sake, and in a burst this process itself can use it up.
+                if (!(failure.getCause() instanceof HttpTimeoutException) || tries == MOST_CONNECTS || deadline.hasPassed()) {
+                    throw failure;
+                }
+            }
+        }
     }
 
     public Response queryAt(
@@ -86,7 +96,10 @@ public final class Brokers implements AutoCloseable {
             }
         } catch (IOException failure) {
             shunnedUntil.put(broker, Deadline.after(SHUNNED));
-            if (failure instanceof HttpTimeoutException && !(failure instanceof HttpConnectTimeoutException)) {
+            // Well before the deadline, a timeout of any class can only be the one for connecting.
+            if (failure instanceof HttpTimeoutException
+                    && !(failure instanceof HttpConnectTimeoutException)
+                    && deadline.millisLeft() <= MOST_MARGIN_MILLIS) {
                 throw new QdagException(ErrorCode.TIMEOUT, "Source '" + source + "' did not answer in time.")
                         .withTransient(true);
             }

@@ -1,0 +1,181 @@
+package io.qdag.client;
+
+import io.qdag.api.GraphRunner;
+import io.qdag.api.RunRequest;
+import io.qdag.api.RunResult;
+import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.QdagException;
+import io.qdag.api.source.Source;
+import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Runs graphs on a gateway. It is thread-safe; build one and share it. It never repeats a request, since a graph may
+ * write; a failure that is worth another try says so in {@link QdagException#isTransient}.
+ *
+ * {@snippet :
+ * try (var client = GatewayClient.to(URI.create("https://qdag.example.com")).credential(key).build()) {
+ *     JsonNode growth = client.run("HeadcountGrowth", Map.of("continentCode", "eu"));
+ * }
+ * }
+ */
+public final class GatewayClient implements GraphRunner {
+    private static final Set<String> UNFINISHED = Set.of("running", "waiting");
+
+    private final Connection connection;
+
+    private GatewayClient(Connection connection) {
+        this.connection = connection;
+    }
+
+    /** Starts to describe a client of the gateway at an address, which may have a path. */
+    public static Builder to(URI gateway) {
+        return new Builder(gateway);
+    }
+
+    /** Runs a graph, and waits for it if it suspends. Only an admin's request may name a principal or a time. */
+    @Override
+    public RunResult execute(RunRequest request) {
+        return execute(request, "?envelope=true", trace -> {});
+    }
+
+    /** Runs a graph, and hands over its trace whether it succeeds or fails. For admins. */
+    public RunResult trace(RunRequest request, Consumer<JsonNode> trace) {
+        return execute(request, "?trace=true", trace);
+    }
+
+    @Override
+    public CompletableFuture<RunResult> submit(RunRequest request) {
+        var result = new CompletableFuture<RunResult>();
+        Thread thread = Thread.startVirtualThread(() -> {
+            try {
+                result.complete(execute(request));
+            } catch (RuntimeException | Error failure) {
+                result.completeExceptionally(failure);
+            }
+        });
+        var unused = result.whenComplete((value, failure) -> {
+            // Failed from outside, by cancel or orTimeout: nobody waits for the run any more.
+            if (failure != null && !thread.equals(Thread.currentThread())) {
+                thread.interrupt();
+            }
+        });
+        return result;
+    }
+
+    /** A graph's entry in the catalogue: its description, owner, schemas, callers and callees. */
+    public JsonNode describe(String graph) {
+        return connection.get("/v1/graphs/" + Connection.segment(graph)).value();
+    }
+
+    /**
+     * The gateway's SQL sources, for an embedded engine to use in place of its own. For admins.
+     *
+     * {@snippet :
+     * Engine.builder().project(folder).replaceSources(client.sources()).build();
+     * }
+     *
+     * @return from a source's name and type to its stand-in; to nothing if the gateway has no SQL source of that name
+     */
+    public BiFunction<String, String, Optional<Source<?>>> sources() {
+        JsonNode listed = connection.get("/v1/sources").value().path("sources");
+        return (name, type) -> listed.valueStream()
+                .filter(entry -> entry.path("name").asString().equals(name) && entry.has("dialect"))
+                .findFirst()
+                .map(entry -> new GatewaySource(connection, entry));
+    }
+
+    /** Cancels the requests in flight. */
+    @Override
+    public void close() {
+        connection.close();
+    }
+
+    private RunResult execute(RunRequest request, String query, Consumer<JsonNode> trace) {
+        var headers = new HashMap<>(Connection.naming(request.principal()));
+        Instant now = request.now();
+        if (now != null) {
+            headers.put("QDAG-Now", now.toString());
+        }
+        Answer answer = connection.post("/v1/graphs/" + Connection.segment(request.graph()) + "/execute" + query, headers, request.input());
+        answer.body().optional("trace").ifPresent(trace);
+        if (answer.status() == 202) {
+            return await("/v1/runs/" + Connection.segment(answer.member("id").asString()));
+        }
+        var degraded = new LinkedHashMap<String, String>();
+        answer.value().path("degraded").forEachEntry((node, reason) -> degraded.put(node, reason.asString()));
+        return new RunResult(answer.member("result"), Collections.unmodifiableMap(degraded));
+    }
+
+    private RunResult await(String run) {
+        try {
+            String status;
+            do {
+                status = connection.getPatiently(run + "?wait=20s").member("status").asString();
+            } while (UNFINISHED.contains(status));
+            Answer answer = connection.getPatiently(run + "/result");
+            var degraded = new LinkedHashMap<String, String>();
+            answer.headers().firstValue("QDAG-Degraded").stream()
+                    .flatMap(nodes -> Stream.of(nodes.split(", ")))
+                    .forEach(node -> degraded.put(node, "It fell back, or accepted partial rows."));
+            return new RunResult(answer.value(), Collections.unmodifiableMap(degraded));
+        } catch (QdagException failure) {
+            if (Thread.currentThread().isInterrupted()) {
+                connection.deleteInBackground(run);
+            }
+            throw failure.code() == ErrorCode.UNAVAILABLE ? failure.withHint("The run goes on: see " + run + ".").withTransient(false) : failure;
+        }
+    }
+
+    /** A client's settings. */
+    public static final class Builder {
+        private final URI gateway;
+        private Supplier<Optional<String>> credential = Optional::empty;
+        private Supplier<Map<String, String>> headers = Map::of;
+        private Duration timeout = Duration.ofMinutes(10);
+
+        private Builder(URI gateway) {
+            this.gateway = gateway;
+        }
+
+        /** An API key, or a token that outlives the client. */
+        public Builder credential(String keyOrToken) {
+            return credential(() -> keyOrToken);
+        }
+
+        /** Asked before each request, for tokens that expire. */
+        public Builder credential(Supplier<String> tokens) {
+            credential = () -> Optional.of(tokens.get());
+            return this;
+        }
+
+        /** Asked before each request, on the thread that sends it, for headers such as {@code traceparent}. */
+        public Builder headers(Supplier<Map<String, String>> headers) {
+            this.headers = headers;
+            return this;
+        }
+
+        /** The longest wait for one reply; ten minutes by default. A suspended run is waited for in many. */
+        public Builder timeout(Duration timeout) {
+            this.timeout = timeout;
+            return this;
+        }
+
+        public GatewayClient build() {
+            return new GatewayClient(new Connection(gateway, credential, headers, timeout));
+        }
+    }
+}

@@ -1,0 +1,4 @@
+name: Echo
+nodes:
+  same: {type: JQ, jq: .}
+target: same

@@ -1,0 +1,4 @@
+name: Today
+nodes:
+  today: {type: JQ, jq: now | todate}
+target: today

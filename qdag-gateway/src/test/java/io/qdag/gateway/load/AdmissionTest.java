@@ -1,0 +1,43 @@
+package io.qdag.gateway.load;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import io.qdag.api.definition.Setting;
+import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.QdagException;
+import io.qdag.api.value.Json;
+import io.qdag.core.Engine;
+import io.qdag.core.yaml.Problems;
+import io.qdag.gateway.access.Caller;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class AdmissionTest {
+    private final Admission admission = new Admission(noSettings(), 100, 1000);
+
+    @Test
+    void largeBodiesOfOneTenantLeaveMemoryForAnother() {
+        Runnable first = admission.reserve(caller("a"), 5000);
+
+        assertThat(refusal("a")).isEqualTo(ErrorCode.TOO_MANY_REQUESTS);
+        var _ = admission.reserve(caller("b"), 500);
+        assertThat(refusal("c")).isEqualTo(ErrorCode.OVERLOADED);
+        first.run();
+        assertThat(admission.reserve(caller("c"), 500)).isNotNull();
+    }
+
+    private ErrorCode refusal(String tenant) {
+        return catchThrowableOfType(QdagException.class, () -> admission.reserve(caller(tenant), 1)).code();
+    }
+
+    private static Caller caller(String tenant) {
+        return new Caller(new Caller.Identity("test", tenant, "app"), "app", Json.object(), List.of(), false, false);
+    }
+
+    private static Setting noSettings() {
+        try (Engine engine = Engine.builder().build()) {
+            return engine.language().configuration().section("server", new Problems());
+        }
+    }
+}

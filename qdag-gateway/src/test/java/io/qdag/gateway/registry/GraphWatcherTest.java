@@ -1,0 +1,100 @@
+package io.qdag.gateway.registry;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.qdag.core.Engine;
+import io.qdag.core.graph.GraphSet;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class GraphWatcherTest {
+    @TempDir
+    Path folder;
+
+    private Engine engine;
+    private GraphWatcher watcher;
+
+    @BeforeEach
+    void load() throws IOException {
+        write("caller", "{name: Caller, target: out, nodes: {out: {type: CALL, graph: Shared}}}");
+        writeShared("1");
+        engine = Engine.builder().graphs(folder).build();
+        watcher = new GraphWatcher(engine, List.of(folder));
+        settle();
+    }
+
+    @AfterEach
+    void close() {
+        engine.close();
+    }
+
+    @Test
+    void aFixToACalleeReachesItsCallerOnceTheFilesStandStill() throws IOException {
+        writeShared("22");
+
+        watcher.poll();
+        assertThat(answer()).isEqualTo(1);
+        watcher.poll();
+        assertThat(answer()).isEqualTo(22);
+    }
+
+    @Test
+    void aBrokenEditKeepsTheLastGoodSetUntilItIsMended() throws IOException {
+        writeShared("[");
+        write("added", "{name: Added, target: out, nodes: {out: {type: LITERAL, value: 1}}}");
+        settle();
+        assertThat(answer()).isEqualTo(1);
+        assertThat(engine.graphs().find("Added")).isEmpty();
+        assertThat(watcher.status().diagnostics()).isNotEmpty();
+
+        writeShared("333");
+        settle();
+        assertThat(answer()).isEqualTo(333);
+        assertThat(watcher.status().diagnostics()).isEmpty();
+    }
+
+    @Test
+    void aRemovedGraphGoesUnlessAnotherCallsIt() throws IOException {
+        Files.delete(folder.resolve("shared.yaml"));
+        settle();
+        assertThat(answer()).isEqualTo(1);
+
+        writeShared("1");
+        Files.delete(folder.resolve("caller.yaml"));
+        settle();
+        assertThat(engine.graphs().find("Caller")).isEmpty();
+    }
+
+    @Test
+    void nothingIsReloadedWhileNothingChanges() {
+        GraphSet before = engine.graphs();
+
+        settle();
+
+        assertThat(engine.graphs()).isSameAs(before);
+    }
+
+    private void settle() {
+        watcher.poll();
+        watcher.poll();
+    }
+
+    private int answer() {
+        return engine.run("Caller", Map.of()).asInt();
+    }
+
+    private void writeShared(String value) throws IOException {
+        write("shared", "{name: Shared, target: out, nodes: {out: {type: LITERAL, value: " + value + "}}}");
+    }
+
+    private void write(String name, String text) throws IOException {
+        Files.writeString(folder.resolve(name + ".yaml"), text);
+    }
+}
