@@ -47,6 +47,36 @@
       <artifactId>jackson-jq</artifactId>
       <version>1.6.2</version>
     </dependency>
+    <dependency>
+      <groupId>io.qdag</groupId>
+      <artifactId>qdag-gateway</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.qdag</groupId>
+      <artifactId>qdag-pinot</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.hdrhistogram</groupId>
+      <artifactId>HdrHistogram</artifactId>
+      <version>2.2.2</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.linkedin.parseq</groupId>
+      <artifactId>parseq</artifactId>
+      <version>4.0.1</version>
+      <exclusions>
+        <!-- Support for ParSeq's own tests, which its engine does not use. -->
+        <exclusion>
+          <groupId>com.linkedin.parseq</groupId>
+          <artifactId>parseq-test-api</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- The peer runs on Jackson 2. Its own version is old, and it should have every improvement since. -->
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>

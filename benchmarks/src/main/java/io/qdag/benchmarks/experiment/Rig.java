@@ -1,0 +1,78 @@
+package io.qdag.benchmarks.experiment;
+
+import io.qdag.benchmarks.Agreement;
+import io.qdag.benchmarks.headcount.Headcount;
+import io.qdag.benchmarks.headcount.HeadcountGateway;
+import io.qdag.benchmarks.headcount.StandInBroker;
+import io.qdag.benchmarks.load.Callers;
+import io.qdag.benchmarks.load.Latencies;
+import io.qdag.benchmarks.load.Load;
+import io.qdag.benchmarks.load.ServerJvm;
+import io.qdag.benchmarks.load.Wire;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
+
+/** A gateway in its own JVM, with callers before it and a broker behind it that takes 50 ms over each query. */
+final class Rig implements AutoCloseable {
+    private static final byte[] REQUEST = Callers.post(Headcount.PATH, Headcount.INPUT);
+
+    private final StandInBroker broker = new StandInBroker(Duration.ofMillis(50));
+    private final String expected;
+    final ServerJvm gateway;
+    final Callers callers;
+
+    /** How some requests ended. An answer that is wrong ends the experiment. */
+    final class Tally implements Load.Call {
+        final Latencies answered = new Latencies();
+        final Latencies refused = new Latencies();
+        final LongAdder failed = new LongAdder();
+
+        @Override
+        public void make(long due) {
+            send(REQUEST, due);
+        }
+
+        void send(byte[] request, long due) {
+            try {
+                Wire.Message reply = callers.send(request);
+                if (reply.status() == 200) {
+                    Agreement.require(reply.body(), expected);
+                    answered.record(System.nanoTime() - due);
+                } else if (reply.status() == 503 && reply.head().contains("Retry-After")) {
+                    refused.record(System.nanoTime() - due);
+                } else {
+                    failed.increment();
+                }
+            } catch (IOException _) {
+                failed.increment();
+            }
+        }
+    }
+
+    Rig(List<String> prefix) throws Exception {
+        expected = Headcount.result();
+        gateway = new ServerJvm(prefix, HeadcountGateway.class, broker.url());
+        callers = new Callers(gateway.port());
+    }
+
+    Tally tally() {
+        return new Tally();
+    }
+
+    /** The answers a second that callers get if they never pause, and are enough to fill the CPU. */
+    double saturate(Duration length) {
+        Tally tally = tally();
+        long start = System.nanoTime();
+        Load.closed(1000, length, tally);
+        return tally.answered.count() * 1e9 / (System.nanoTime() - start);
+    }
+
+    @Override
+    public void close() throws IOException {
+        callers.close();
+        gateway.close();
+        broker.close();
+    }
+}

@@ -1,0 +1,38 @@
+package io.qdag.benchmarks.headcount;
+
+import io.qdag.api.source.Reply;
+import io.qdag.api.source.SourceCall;
+import io.qdag.api.sql.SqlDialect;
+import io.qdag.api.sql.SqlQuery;
+import io.qdag.api.sql.SqlSource;
+import io.qdag.api.value.Column;
+import io.qdag.api.value.ColumnType;
+import io.qdag.api.value.Json;
+import io.qdag.api.value.Table;
+import java.util.List;
+import java.util.Set;
+import tools.jackson.databind.node.ArrayNode;
+
+/** Answers at once with a new table. It is declared as blocking, so the engine treats it as it would a remote source. */
+final class InstantSource implements SqlSource {
+    private static final List<Column> COLUMNS = List.of(new Column("countryCode", ColumnType.STRING), new Column("headcount", ColumnType.INTEGER));
+
+    @Override
+    public Set<String> nodeTypes() {
+        return Set.of("PINOT");
+    }
+
+    @Override
+    public SqlDialect dialect() {
+        return new io.qdag.pinot.PinotSourceType().dialects().getFirst();
+    }
+
+    @Override
+    public Reply send(SqlQuery query, SourceCall call) {
+        ArrayNode rows = Json.array();
+        for (Headcount.Country country : Headcount.answer(query.sql().text())) {
+            rows.addObject().put("countryCode", country.code()).put("headcount", country.headcount());
+        }
+        return Reply.complete(new Table(COLUMNS, rows).toJson());
+    }
+}
