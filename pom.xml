@@ -31,6 +31,7 @@
     <module>extensions/jdbc</module>
     <module>extensions/duckdb</module>
     <module>extensions/redis</module>
+    <module>qdag-runs</module>
     <module>qdag-testkit</module>
     <module>qdag-analysis</module>
     <module>qdag-gateway</module>
@@ -107,6 +108,11 @@
       <dependency>
         <groupId>io.qdag</groupId>
         <artifactId>qdag-duckdb</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.qdag</groupId>
+        <artifactId>qdag-runs</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -4,7 +4,10 @@ import io.qdag.api.GraphRunner;
 import io.qdag.api.RunRequest;
 import io.qdag.api.RunResult;
 import io.qdag.api.error.InvalidProjectException;
+import io.qdag.api.error.QdagException;
 import io.qdag.api.node.NodeType;
+import io.qdag.core.durable.DurableRuns;
+import io.qdag.core.durable.Registry;
 import io.qdag.core.graph.GraphSet;
 import io.qdag.core.graph.Language;
 import io.qdag.core.run.Callbacks;
@@ -14,6 +17,7 @@ import io.qdag.core.run.Runner;
 import io.qdag.core.yaml.Problems;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Runs graphs in this process. Everything is compiled when it is built, so build one and share it; it is thread-safe.
@@ -28,9 +32,11 @@ public final class Engine implements GraphRunner {
     private final Language language;
     private final Function<Problems, GraphSet> loader;
     private final Runner runner;
+    private final Storage storage;
     private volatile Plans plans;
 
-    Engine(Language language, Function<Problems, GraphSet> loader, GraphSet graphs, Runner runner) {
+    Engine(Language language, Function<Problems, GraphSet> loader, GraphSet graphs, Runner runner, Storage storage) {
+        this.storage = storage;
         this.language = language;
         this.loader = loader;
         this.plans = new Plans(graphs);
@@ -71,7 +77,49 @@ public final class Engine implements GraphRunner {
 
     /** Runs a graph with observers, stand-ins or another goal, for tools. */
     public RunResult execute(RunRequest request, RunOptions options) {
-        return runner.run(plans, request, options);
+        Plans current = plans;
+        return options.standIns() == null && isDurable(current, request.graph())
+                ? runs().execute(request, options)
+                : runner.run(current, request, options);
+    }
+
+    /** Whether a graph may suspend, and would then sleep in the store. Without {@code qdag-runs} it sleeps in memory. */
+    public boolean isDurable(String graph) {
+        return isDurable(plans, graph);
+    }
+
+    private boolean isDurable(Plans current, String graph) {
+        return current.maySuspend(graph) && storage.keepsRuns();
+    }
+
+    /**
+     * Durable runs. The store is opened when it is first needed; from then on this engine also wakes the runs that are
+     * due, whichever process began them.
+     *
+     * @throws QdagException if {@code qdag-runs} is not on the class path
+     */
+    public DurableRuns runs() {
+        return storage.runs(runner, () -> plans);
+    }
+
+    /**
+     * Goes on with the runs that are in the store, and with any that other processes leave there: for a service to call
+     * when it starts. It does nothing if no graph may suspend and there is no store yet.
+     */
+    public void resumeRuns() {
+        if (graphs().all().stream().anyMatch(graph -> isDurable(graph.name())) || storage.exists()) {
+            runs().resume();
+        }
+    }
+
+    /** Has durable runs report to a monitor, once there are any. */
+    public void monitorRuns(DurableRuns.Monitor monitor) {
+        storage.monitor(monitor);
+    }
+
+    /** The published graphs, in the same store as the runs. */
+    public Registry registry() {
+        return storage.registry();
     }
 
     @Override
@@ -95,12 +143,34 @@ public final class Engine implements GraphRunner {
 
     /** Where whoever serves HTTP for this engine hands in callbacks and hints. */
     public Callbacks callbacks() {
-        return runner.switchboard();
+        return new Callbacks() {
+            @Override
+            public void listenAt(String baseUrl) {
+                runner.switchboard().listenAt(baseUrl);
+            }
+
+            @Override
+            public boolean deliver(String token, JsonNode body) {
+                return storage.keepsRuns()
+                        ? runs().deliver(token, body)
+                        : runner.switchboard().deliver(token, runner.admit(body));
+            }
+
+            @Override
+            public void hint(String jobId) {
+                if (storage.keepsRuns()) {
+                    runs().hint(jobId);
+                } else {
+                    runner.switchboard().hint(jobId);
+                }
+            }
+        };
     }
 
-    /** Cancels the runs in flight and closes the sources. */
+    /** Saves the durable runs in flight for another process, cancels the rest, and closes the sources. */
     @Override
     public void close() {
+        storage.close();
         runner.close();
         close(language);
     }

@@ -1,6 +1,7 @@
 package io.qdag.core;
 
 import io.qdag.api.cache.SharedCache;
+import io.qdag.api.definition.Setting;
 import io.qdag.api.error.InvalidProjectException;
 import io.qdag.api.function.ExpressionFunction;
 import io.qdag.api.node.NodeType;
@@ -11,6 +12,7 @@ import io.qdag.core.cache.ReplyCache;
 import io.qdag.core.config.Configuration;
 import io.qdag.core.config.ConfigurationLoader;
 import io.qdag.core.config.Secrets;
+import io.qdag.core.durable.Store;
 import io.qdag.core.expression.ExpressionCompiler;
 import io.qdag.core.graph.ClasspathGraphs;
 import io.qdag.core.graph.GraphFiles;
@@ -32,6 +34,7 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Says where graphs and settings come from. Nothing is read until {@link #build}. */
@@ -46,7 +49,11 @@ public final class EngineBuilder {
     private Map<String, String> environment = System.getenv();
     private RunClock clock = RunClock.SYSTEM;
     private BiFunction<String, String, Optional<Source<?>>> replacements = (_, _) -> Optional.empty();
+    private Supplier<Optional<String>> callbackAddress = Optional::empty;
     private boolean offline;
+    private boolean fromRegistry;
+    private boolean adoptsRuns = true;
+    private Store.@Nullable Type storeType;
     private @Nullable SharedCache sharedCache;
     private @Nullable Path project;
     private @Nullable Path config;
@@ -65,6 +72,36 @@ public final class EngineBuilder {
                         .forEach(files::add);
             }
         });
+    }
+
+    /** Takes the graphs that are published in the registry, and no others. */
+    public EngineBuilder fromRegistry() {
+        fromRegistry = true;
+        return this;
+    }
+
+    /** Loads the settings and none of the graphs, for work on stored runs or on the registry. */
+    public EngineBuilder withoutGraphs() {
+        graphs.clear();
+        return this;
+    }
+
+    /** Wakes only the runs that a caller of this engine waits for: for a short-lived process on a shared store. */
+    public EngineBuilder ownRunsOnly() {
+        adoptsRuns = false;
+        return this;
+    }
+
+    /** The store of durable runs and the registry, in place of the one that {@code ServiceLoader} finds. */
+    public EngineBuilder store(Store.Type type) {
+        storeType = type;
+        return this;
+    }
+
+    /** Where callbacks arrive if {@code server.publicUrl} does not say. It is asked when a node first needs to know. */
+    public EngineBuilder callbackAddress(Supplier<String> baseUrl) {
+        callbackAddress = () -> Optional.of(baseUrl.get());
+        return this;
     }
 
     /** Reads sources and limits from this file. Relative paths in it start at its folder. */
@@ -170,13 +207,24 @@ public final class EngineBuilder {
                 Extensions.nodeTypes(nodeTypes),
                 new ExpressionCompiler(Extensions.functions(functions)),
                 configuration(problems));
+        var storage = new Storage(storeType, language, clock, adoptsRuns);
         try {
-            Function<Problems, GraphSet> loader = loader(List.copyOf(graphs), only, onlyFile, language);
+            List<BiConsumer<GraphFiles, Problems>> origins = fromRegistry
+                    ? List.of((files, _) -> storage.registry().files().values().forEach(files::add))
+                    : List.copyOf(graphs);
+            Function<Problems, GraphSet> loader = loader(origins, only, onlyFile, language, storage);
             GraphSet compiled = loader.apply(problems);
             ReplyCache cache = cache(language.configuration(), problems);
             problems.throwIfAny();
-            return new Engine(language, loader, compiled, new Runner(language.configuration(), cache, clock));
+            Supplier<Optional<String>> otherAddress = callbackAddress;
+            var runner = new Runner(
+                    language.configuration(),
+                    cache,
+                    clock,
+                    () -> publicUrl(language).or(otherAddress));
+            return new Engine(language, loader, compiled, runner, storage);
         } catch (RuntimeException failure) {
+            storage.close();
             Engine.close(language);
             throw failure;
         }
@@ -186,9 +234,10 @@ public final class EngineBuilder {
             List<BiConsumer<GraphFiles, Problems>> origins,
             @Nullable String only,
             @Nullable Path onlyFile,
-            Language language) {
+            Language language,
+            Storage storage) {
         return problems -> {
-            var files = new GraphFiles();
+            var files = new GraphFiles().orElse(storage::publishedVersion);
             origins.forEach(origin -> origin.accept(files, problems));
             String entry = onlyFile == null
                     ? only
@@ -197,6 +246,11 @@ public final class EngineBuilder {
                             .orElse(null);
             return GraphSet.compile(files, entry, language, problems);
         };
+    }
+
+    private static Optional<String> publicUrl(Language language) {
+        Setting url = language.configuration().section("server", new Problems()).get("publicUrl");
+        return url.isPresent() ? Optional.of(url.text()) : Optional.empty();
     }
 
     private @Nullable ReplyCache cache(Configuration configuration, Problems problems) {

@@ -2,7 +2,7 @@ package io.qdag.dag;
 
 /** A snapshot is damaged, is of an unknown version, or does not fit the graph that it was resumed with. */
 public final class InvalidSnapshotException extends RuntimeException {
-    InvalidSnapshotException(String message) {
+    public InvalidSnapshotException(String message) {
         super(message);
     }
 

@@ -64,6 +64,11 @@ public final class Configuration implements AutoCloseable {
         return ((YamlSetting) sections.get(name)).reportingTo(problems, reasons != null);
     }
 
+    /** Why a top-level setting is absent though it was written, offline too: it lacks an environment variable. */
+    public Problems unusable(String section) {
+        return unusableSections.getOrDefault(section, new Problems());
+    }
+
     /** What relative paths start at. */
     public Path folder() {
         return folder;

@@ -32,6 +32,11 @@ public record GraphDefinition(
         return Objects.requireNonNull(nodes.get(name), name);
     }
 
+    GraphDefinition renamed(String newName, boolean isInternal) {
+        return new GraphDefinition(
+                newName, description, owner, isInternal, input, output, timeout, deadline, nodes, target, written);
+    }
+
     /** The names of the graphs that this one calls directly. */
     public List<String> callees() {
         return nodes.values().stream()

@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -30,6 +31,7 @@ public final class GraphFiles {
     private final Map<String, List<Parsed>> byName = new TreeMap<>();
     private final List<Yaml.Mapping> nameless = new ArrayList<>();
     private final Problems namelessProblems = new Problems();
+    private Function<String, Optional<SourceFile>> elsewhere = _ -> Optional.empty();
 
     /** The YAML and JSON files under a folder, at any depth and in a fixed order, without hidden ones. */
     public static List<Path> under(Path folder, Problems problems) {
@@ -72,12 +74,34 @@ public final class GraphFiles {
         });
     }
 
+    /** Says where to look for a graph that is wanted and was not added, such as the published {@code Name@3}. */
+    public GraphFiles orElse(Function<String, Optional<SourceFile>> lookUp) {
+        elsewhere = lookUp;
+        return this;
+    }
+
+    /** Each graph's file by its name. Files that cannot be read, have no name or repeat one are reported. */
+    public Map<String, SourceFile> byName(Problems problems) {
+        nameless(problems)
+                .forEach(graph -> problems.error(ErrorCode.MISSING_FIELD, graph.span(), "A graph needs a name.", null));
+        var files = new TreeMap<String, SourceFile>();
+        names().forEach(name -> files.put(name, named(name, problems).getFirst().file()));
+        return files;
+    }
+
+    boolean has(String name) {
+        if (!byName.containsKey(name)) {
+            elsewhere.apply(name).flatMap(this::parse).ifPresent(named -> byName.put(name, List.of(named.getValue())));
+        }
+        return byName.containsKey(name);
+    }
+
     Set<String> names() {
         return byName.keySet();
     }
 
     List<Yaml.Mapping> named(String name, Problems problems) {
-        List<Parsed> found = byName.getOrDefault(name, List.of());
+        List<Parsed> found = has(name) ? Objects.requireNonNull(byName.get(name)) : List.of();
         found.forEach(parsed -> problems.addAll(parsed.problems()));
         found.stream()
                 .skip(1)

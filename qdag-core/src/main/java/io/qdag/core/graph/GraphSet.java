@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -54,9 +53,14 @@ public final class GraphSet {
             allFound &= !candidates.isEmpty();
             for (Yaml.Mapping written : candidates) {
                 GraphDefinition graph = GraphCompiler.compile(written, language, problems);
+                if (name.contains("@")) {
+                    // An old version is there for the graphs that pin it. It may since have been withdrawn from
+                    // callers.
+                    graph = graph.renamed(name, graph.internal() || !name.equals(only));
+                }
                 graphs.putIfAbsent(name, graph);
                 graph.callees().stream().filter(seen::add).forEach(waiting::add);
-                checkCallees(graph, files.names(), problems);
+                checkCallees(graph, files, problems);
             }
         }
         if (only == null || !allFound) {
@@ -121,16 +125,18 @@ public final class GraphSet {
                                 : Suggestions.hint(name, names));
     }
 
-    private static void checkCallees(GraphDefinition graph, Set<String> names, Problems problems) {
+    private static void checkCallees(GraphDefinition graph, GraphFiles files, Problems problems) {
         for (NodeDefinition node : graph.nodes().values()) {
             node.uses().callees().forEach((callee, place) -> {
-                if (!names.contains(callee)) {
+                if (!files.has(callee)) {
                     problems.inNode(node.name())
                             .error(
                                     ErrorCode.UNKNOWN_CALLEE,
                                     place.span(),
                                     "There is no graph '" + callee + "'.",
-                                    Suggestions.hint(callee, names));
+                                    callee.contains("@")
+                                            ? "No such version has been published. See 'qdag publish --list'."
+                                            : Suggestions.hint(callee, files.names()));
                 }
             });
         }

@@ -2,6 +2,7 @@ package io.qdag.core.run;
 
 import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.QdagException;
+import io.qdag.dag.RecordedFailure;
 import io.qdag.dag.TimedOutException;
 import io.qdag.dag.TooManyNodesException;
 
@@ -12,6 +13,8 @@ public final class Failures {
     public static QdagException explain(Throwable failure) {
         return switch (failure) {
             case QdagException known -> known;
+            case RecordedFailure recorded ->
+                new QdagException(ErrorCode.valueOf(recorded.code()), String.valueOf(recorded.getMessage()));
             case TimedOutException late ->
                 new QdagException(ErrorCode.TIMEOUT, String.valueOf(late.getMessage()), late);
             case TooManyNodesException large ->
@@ -32,7 +35,7 @@ public final class Failures {
         };
     }
 
-    static QdagException cancelled() {
+    public static QdagException cancelled() {
         return new QdagException(ErrorCode.CANCELLED, "The run was cancelled.");
     }
 }

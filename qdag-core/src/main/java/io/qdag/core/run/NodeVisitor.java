@@ -12,6 +12,7 @@ import io.qdag.core.graph.NodeDefinition;
 import io.qdag.core.schema.ValueSchema;
 import io.qdag.dag.Graph;
 import io.qdag.dag.Placement;
+import io.qdag.dag.RecordedFailure;
 import io.qdag.dag.Task;
 import io.qdag.dag.Visitor;
 import java.util.List;
@@ -175,6 +176,16 @@ final class NodeVisitor implements Visitor<PlannedNode, JsonNode> {
 
     @Override
     public boolean mayFallBack(Throwable failure) {
-        return Failures.explain(failure).code().category() != ErrorCode.Category.REFUSED;
+        ErrorCode code = Failures.explain(failure).code();
+        // Neither of the last two is a fault of the node's work: the run itself cannot be made durable.
+        return code.category() != ErrorCode.Category.REFUSED
+                && code != ErrorCode.STORE_UNAVAILABLE
+                && code != ErrorCode.NO_CALLBACK_ADDRESS;
+    }
+
+    @Override
+    public RecordedFailure describe(Throwable failure) {
+        QdagException explained = Failures.explain(failure);
+        return new RecordedFailure(explained.code().name(), explained.summary());
     }
 }

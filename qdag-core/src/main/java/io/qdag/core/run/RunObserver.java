@@ -1,5 +1,6 @@
 package io.qdag.core.run;
 
+import io.qdag.api.runs.RunState;
 import io.qdag.dag.Event;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;
@@ -11,6 +12,9 @@ public interface RunObserver {
 
     /** Called on the node's thread when a request has ended, so concurrently, and for a cancelled one after the run. */
     default void onSourceCall(SourceExchange exchange) {}
+
+    /** Called on the caller's thread about once a second, while it waits for a durable run that has slept. */
+    default void onWait(RunState state) {}
 
     /** Headers to pass on with a node's requests. Called on the node's thread. */
     default Map<String, String> headersFor(String path) {

@@ -13,10 +13,13 @@ import io.qdag.dag.Evaluator;
 import io.qdag.dag.Outcome;
 import io.qdag.dag.Run;
 import io.qdag.dag.RunClock;
+import io.qdag.dag.Snapshot;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -33,10 +36,15 @@ public final class Runner implements AutoCloseable {
     private final Semaphore room;
     private final Set<Run<PlannedNode, JsonNode>> live = ConcurrentHashMap.newKeySet();
     private final JobStopper stopper = new JobStopper();
-    private final Switchboard switchboard = new Switchboard();
+    private final Switchboard switchboard;
     private volatile boolean closed;
 
-    public Runner(Configuration configuration, @Nullable ReplyCache cache, RunClock clock) {
+    public Runner(
+            Configuration configuration,
+            @Nullable ReplyCache cache,
+            RunClock clock,
+            Supplier<Optional<String>> callbackAddress) {
+        this.switchboard = new Switchboard(callbackAddress);
         this.limits = configuration.limits();
         this.clock = clock;
         this.cache = cache;
@@ -49,7 +57,8 @@ public final class Runner implements AutoCloseable {
         this.room = new Semaphore(limits.concurrentRuns());
     }
 
-    public RunResult run(Plans plans, RunRequest request, RunOptions options) {
+    /** Checks a request, and copies its input and claims. */
+    public Admission admit(Plans plans, RunRequest request, RunOptions options) {
         GraphDefinition graph = plans.graphs().get(request.graph());
         if (graph.internal() && !options.allowsInternal()) {
             throw new QdagException(
@@ -61,41 +70,63 @@ public final class Runner implements AutoCloseable {
             throw new QdagException(ErrorCode.UNKNOWN_NODE, graph.name() + " has no node '" + goal + "'.")
                     .withHint(Suggestions.hint(goal, graph.nodes().keySet()));
         }
-        JsonNode input = graph.input()
-                .admit(Copier.ofInput(request.input(), limits.inputBytes()), graph.name(), ErrorCode.INVALID_INPUT);
-        JsonNode principal = Copier.ofInput(request.principal(), limits.inputBytes());
+        return new Admission(
+                plans,
+                graph,
+                goal,
+                graph.input()
+                        .admit(
+                                Copier.ofInput(request.input(), limits.inputBytes()),
+                                graph.name(),
+                                ErrorCode.INVALID_INPUT),
+                Copier.ofInput(request.principal(), limits.inputBytes()),
+                request.now() != null ? request.now() : clock.instant());
+    }
+
+    /** Checks and copies a value from outside, as it would an input. */
+    public JsonNode admit(JsonNode value) {
+        return Copier.ofInput(value, limits.inputBytes());
+    }
+
+    /** Runs a graph to its end on this thread. If it sleeps, it does so in memory. */
+    public RunResult run(Plans plans, RunRequest request, RunOptions options) {
+        Admission admission = admit(plans, request, options);
+        boolean maySuspend = plans.maySuspend(request.graph());
+        var jobs = new Jobs(null, maySuspend ? switchboard : null);
+        try (Stretch stretch = open(admission, options, jobs, null)) {
+            if (maySuspend) {
+                switchboard.connect(jobs, stretch.run());
+            }
+            return stretch.result(drive(stretch.run()));
+        } finally {
+            if (maySuspend) {
+                switchboard.disconnect(jobs);
+            }
+        }
+    }
+
+    /**
+     * Takes a place among the runs in flight, for a stretch that the caller drives and closes.
+     *
+     * @param from the state to go on from; null to start
+     */
+    public Stretch open(Admission admission, RunOptions options, Jobs jobs, @Nullable Snapshot<JsonNode> from) {
+        Plans plans = admission.plans();
+        String graph = admission.graph().name();
+        var memory = new RunMemory(limits.memory());
+        var context = new RunContext(limits, sources, options, admission.principal(), admission.now(), memory, jobs);
+        var visitor = new NodeVisitor(plans, context, stopper);
+        Run<PlannedNode, JsonNode> run = from == null
+                ? evaluator.start(plans.get(graph), visitor, admission.input()).node(admission.goal())
+                : evaluator.resume(plans.get(graph), visitor, from);
         if (!room.tryAcquire()) {
             throw new QdagException(
                             ErrorCode.OVERLOADED, "There are already " + limits.concurrentRuns() + " runs in flight.")
                     .withHint("Try again shortly, or raise limits.concurrentRuns in qdag.yaml.");
         }
-        boolean maySuspend = plans.maySuspend(graph.name());
-        var jobs = new Jobs(null, maySuspend ? switchboard : null);
-        try (var memory = new RunMemory(limits.memory())) {
-            var context = new RunContext(
-                    limits,
-                    sources,
-                    options,
-                    principal,
-                    request.now() != null ? request.now() : clock.instant(),
-                    memory,
-                    jobs);
-            Run<PlannedNode, JsonNode> run = evaluator
-                    .start(plans.get(graph.name()), new NodeVisitor(plans, context, stopper), input)
-                    .node(goal);
-            if (!options.observers().isEmpty()) {
-                run.listener(event -> options.observers().forEach(observer -> observer.onNode(event)));
-            }
-            if (maySuspend) {
-                switchboard.connect(jobs, run);
-            }
-            return new Ending(plans.holdsPrivateValues(graph.name()), memory).of(drive(run));
-        } finally {
-            room.release();
-            if (maySuspend) {
-                switchboard.disconnect(jobs);
-            }
-        }
+        var stretch = new Stretch(run, new Ending(plans.holdsPrivateValues(graph), memory), room);
+        stretch.observe(options.observers());
+        return stretch;
     }
 
     /** Where callbacks and hints reach the runs that sleep in memory. */

@@ -5,18 +5,30 @@ import io.qdag.dag.Run;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Takes callbacks and hints to the runs that sleep in this process's memory. */
 public final class Switchboard implements Callbacks, Jobs.Addresses {
     private final Map<String, Line> lines = new ConcurrentHashMap<>();
+    private final Supplier<Optional<String>> defaultBaseUrl;
     private volatile @Nullable String baseUrl;
     private @Nullable CallbackTokens tokens;
 
     private record Line(Jobs jobs, Run<PlannedNode, JsonNode> run) {}
 
-    Switchboard() {}
+    Switchboard(Supplier<Optional<String>> defaultBaseUrl) {
+        this.defaultBaseUrl = defaultBaseUrl;
+    }
+
+    /** Where callbacks arrive, if that is known. */
+    public @Nullable String baseUrl() {
+        if (baseUrl == null) {
+            defaultBaseUrl.get().ifPresent(this::listenAt);
+        }
+        return baseUrl;
+    }
 
     @Override
     public void listenAt(String baseUrl) {
@@ -25,7 +37,7 @@ public final class Switchboard implements Callbacks, Jobs.Addresses {
 
     @Override
     public String of(CallbackTokens.Addressee addressee) {
-        return Jobs.address(baseUrl, tokens().write(addressee));
+        return Jobs.address(baseUrl(), tokens().write(addressee));
     }
 
     @Override

@@ -1,0 +1,110 @@
+package io.qdag.core;
+
+import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.QdagException;
+import io.qdag.core.durable.DurableRuns;
+import io.qdag.core.durable.Registry;
+import io.qdag.core.durable.Store;
+import io.qdag.core.graph.Language;
+import io.qdag.core.run.Plans;
+import io.qdag.core.run.Runner;
+import io.qdag.core.yaml.SourceFile;
+import io.qdag.dag.RunClock;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** An engine's store, which is not even looked for until something needs it. */
+final class Storage implements AutoCloseable {
+    private final Store.@Nullable Type given;
+    private final Language language;
+    private final RunClock clock;
+    private final boolean adoptsRuns;
+    private volatile boolean searched;
+    private @Nullable Store store;
+    private volatile @Nullable DurableRuns runs;
+    private DurableRuns.@Nullable Monitor monitor;
+    private boolean closed;
+
+    Storage(Store.@Nullable Type given, Language language, RunClock clock, boolean adoptsRuns) {
+        this.given = given;
+        this.language = language;
+        this.clock = clock;
+        this.adoptsRuns = adoptsRuns;
+    }
+
+    /** Checks and tests leave nothing behind, so their runs sleep in memory. */
+    boolean keepsRuns() {
+        return !language.configuration().isOffline() && find() != null;
+    }
+
+    boolean exists() {
+        return keepsRuns() && require().exists();
+    }
+
+    DurableRuns runs(Runner runner, Supplier<Plans> plans) {
+        DurableRuns known = runs;
+        return known != null ? known : makeRuns(new Store.Host(runner, plans, adoptsRuns));
+    }
+
+    private synchronized DurableRuns makeRuns(Store.Host host) {
+        if (closed) {
+            throw new IllegalStateException("The engine is closed.");
+        }
+        if (runs == null) {
+            DurableRuns made = require().runs(host);
+            Optional.ofNullable(monitor).ifPresent(made::monitor);
+            runs = made;
+        }
+        return runs;
+    }
+
+    synchronized void monitor(DurableRuns.Monitor given) {
+        monitor = given;
+        if (runs != null) {
+            runs.monitor(given);
+        }
+    }
+
+    Registry registry() {
+        return require().registry();
+    }
+
+    Optional<SourceFile> publishedVersion(String name) {
+        return name.contains("@") && find() != null ? registry().version(name) : Optional.empty();
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        if (store != null) {
+            store.close();
+        }
+    }
+
+    private Store require() {
+        Store found = find();
+        if (found == null) {
+            throw new QdagException(
+                    ErrorCode.UNKNOWN_TYPE,
+                    "Durable runs and the registry need the library qdag-runs on the class path.");
+        }
+        return found;
+    }
+
+    private @Nullable Store find() {
+        if (!searched) {
+            synchronized (this) {
+                if (!searched) {
+                    store = Optional.ofNullable(given)
+                            .or(() -> ServiceLoader.load(Store.Type.class).findFirst())
+                            .map(type -> type.configure(language, clock))
+                            .orElse(null);
+                    searched = true;
+                }
+            }
+        }
+        return store;
+    }
+}

@@ -1,0 +1,35 @@
+package io.qdag.core.durable;
+
+import io.qdag.core.graph.Language;
+import io.qdag.core.run.Plans;
+import io.qdag.core.run.Runner;
+import io.qdag.dag.RunClock;
+import java.util.function.Supplier;
+
+/** The database of durable runs and published graphs. It connects when first used. */
+public interface Store extends AutoCloseable {
+    /** Found by {@code ServiceLoader}, or given to the engine's builder. */
+    interface Type {
+        /** Reads the {@code store} setting, and contacts nothing. */
+        Store configure(Language language, RunClock clock);
+    }
+
+    /**
+     * The engine that runs are driven by.
+     *
+     * @param plans the graphs that new runs start on
+     * @param adoptsRuns whether to wake runs that no caller here waits for
+     */
+    record Host(Runner runner, Supplier<Plans> plans, boolean adoptsRuns) {}
+
+    /** False for a default file that nothing has made yet. */
+    boolean exists();
+
+    Registry registry();
+
+    /** Called once. */
+    DurableRuns runs(Host host);
+
+    @Override
+    void close();
+}

@@ -1,0 +1,385 @@
+package io.qdag.runs.drive;
+
+import io.qdag.api.RunRequest;
+import io.qdag.api.RunResult;
+import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.QdagException;
+import io.qdag.api.runs.RunQuery;
+import io.qdag.api.runs.RunState;
+import io.qdag.api.runs.RunStatus;
+import io.qdag.api.runs.Runs;
+import io.qdag.api.value.Json;
+import io.qdag.core.durable.DurableRuns;
+import io.qdag.core.durable.Store;
+import io.qdag.core.graph.Language;
+import io.qdag.core.run.Admission;
+import io.qdag.core.run.CallbackTokens;
+import io.qdag.core.run.Failures;
+import io.qdag.core.run.Jobs;
+import io.qdag.core.run.Plans;
+import io.qdag.core.run.RunObserver;
+import io.qdag.core.run.RunOptions;
+import io.qdag.dag.RunClock;
+import io.qdag.dag.Snapshot;
+import io.qdag.runs.format.Digests;
+import io.qdag.runs.format.Message;
+import io.qdag.runs.pin.Programs;
+import io.qdag.runs.store.RunStore;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** One engine's durable runs: what callers ask of them. Any number of coordinators may share a store. */
+public final class Coordinator implements DurableRuns, AutoCloseable {
+    private static final Pattern ID = Pattern.compile("[0-9a-f]{32}");
+    private static final Pattern GRAPH_NAME = Pattern.compile("[\\w.@-]+");
+    /** They differ between two tokens of one caller. */
+    private static final List<String> TOKEN_CLAIMS = List.of("iat", "exp", "nbf", "jti", "auth_time");
+
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+    private static final Duration PROGRESS_INTERVAL = Duration.ofSeconds(1);
+
+    private final RunStore store;
+    private final Store.Host host;
+    private final RunClock clock;
+    private final boolean sweepsItself;
+    private final Programs programs;
+    private final Watchers watchers = new Watchers();
+    private final Turns turns;
+    private final Sweeper sweeper;
+    private final CallbackAddresses addresses;
+    private volatile boolean closed;
+
+    /** Whether the one who starts a run is there for its first turn. */
+    private enum Caller {
+        STAYS,
+        LEAVES
+    }
+
+    /**
+     * Contacts nothing yet.
+     *
+     * @param sweepsItself false for a test that calls {@link #settle} in place of the standing thread
+     */
+    public Coordinator(RunStore store, Store.Host host, Language language, RunClock clock, boolean sweepsItself) {
+        this.store = store;
+        this.host = host;
+        this.clock = clock;
+        this.sweepsItself = sweepsItself;
+        this.programs = new Programs(store, language, clock);
+        this.addresses = new CallbackAddresses(store, host.runner().switchboard());
+        this.turns = new Turns(store, host.runner(), programs, watchers, addresses, clock);
+        this.sweeper = new Sweeper(store, turns, watchers, clock, host.adoptsRuns());
+    }
+
+    @Override
+    public RunState start(RunRequest request, @Nullable String idempotencyKey) {
+        ObjectNode claims = ((ObjectNode) request.principal().deepCopy()).without(TOKEN_CLAIMS);
+        String key = idempotencyKey == null ? null : Digests.of(claims) + idempotencyKey;
+        return start(new Submission(request, RunOptions.DEFAULT, "", key, null), () -> {});
+    }
+
+    @Override
+    public RunState start(Submission submission, Runnable whenIdle) {
+        var launched = new AtomicBoolean();
+        try {
+            return begin(submission, Caller.LEAVES, turn -> {
+                RunState state = turn.state(RunStatus.RUNNING);
+                launched.set(true);
+                var _ = turns.launch(turn).whenComplete((_, _) -> whenIdle.run());
+                return state;
+            });
+        } finally {
+            if (!launched.get()) {
+                whenIdle.run();
+            }
+        }
+    }
+
+    @Override
+    public RunState executeUntilSleep(Submission submission) {
+        return begin(submission, Caller.STAYS, turn -> driveFirst(turn, submission.idempotencyKey() == null));
+    }
+
+    @Override
+    public void monitor(Monitor monitor) {
+        watchers.monitor(monitor);
+    }
+
+    @Override
+    public RunResult execute(RunRequest request, RunOptions options) {
+        return begin(new Submission(request, options, "", null, null), Caller.STAYS, turn -> {
+                    watchers.attend(turn.id(), options);
+                    try {
+                        return follow(driveFirst(turn, true), options.observers());
+                    } finally {
+                        watchers.leave(turn.id());
+                    }
+                })
+                .resultOrThrow();
+    }
+
+    @Override
+    public RunState await(String id, Duration patience) {
+        return await(id, null, patience);
+    }
+
+    @Override
+    public RunState inspect(String id) {
+        return view(find(id, null, true));
+    }
+
+    @Override
+    public RunState cancel(String id) {
+        return cancel(id, null);
+    }
+
+    @Override
+    public List<RunState> list(RunQuery query) {
+        return list(query, null);
+    }
+
+    @Override
+    public Runs ownedBy(String owner) {
+        String digest = Digests.of(owner);
+        return new Runs() {
+            @Override
+            public RunState start(RunRequest request, @Nullable String idempotencyKey) {
+                String key = idempotencyKey == null ? null : digest + idempotencyKey;
+                return Coordinator.this.start(new Submission(request, RunOptions.DEFAULT, owner, key, null), () -> {});
+            }
+
+            @Override
+            public RunState await(String id, Duration patience) {
+                return Coordinator.this.await(id, digest, patience);
+            }
+
+            @Override
+            public RunState cancel(String id) {
+                return Coordinator.this.cancel(id, digest);
+            }
+
+            @Override
+            public List<RunState> list(RunQuery query) {
+                return Coordinator.this.list(query, digest);
+            }
+        };
+    }
+
+    @Override
+    public void resume() {
+        if (sweepsItself) {
+            sweeper.start();
+        }
+    }
+
+    @Override
+    public boolean deliver(String token, JsonNode body) {
+        Optional<CallbackTokens.Addressee> addressee =
+                store.exists() ? addresses.tokens().read(token) : Optional.empty();
+        addressee.ifPresent(node -> post(
+                node.run(),
+                new Message.Callback(node.path(), node.attempt(), host.runner().admit(body), clock.instant())));
+        return addressee.isPresent();
+    }
+
+    @Override
+    public void hint(String jobId) {
+        Jobs.runOf(jobId).filter(_ -> store.exists()).ifPresent(id -> post(id, new Message.Hint(jobId)));
+    }
+
+    /** Sweeps and waits until no run is due or at work here. */
+    public void settle() {
+        do {
+            turns.settled().join();
+        } while (!turns.isIdle() || sweeper.sweep() || !turns.isIdle());
+    }
+
+    /** Puts the runs at work back in the store, and ends all waits. */
+    @Override
+    public void close() {
+        closed = true;
+        sweeper.stop(PATIENCE);
+        turns.close(PATIENCE);
+        watchers.ids().forEach(id -> watchers.ended(id, null));
+    }
+
+    private RunState begin(Submission submission, Caller caller, Function<Turn, RunState> drive) {
+        if (closed) {
+            throw new IllegalStateException("The engine is closed.");
+        }
+        Admission admission = admit(submission);
+        Ownership ownership = Ownership.of(submission);
+        Snapshot<JsonNode> beginning = turns.beginning(admission);
+        RunOptions options = caller == Caller.STAYS
+                ? submission.options()
+                : watchers.unattended(submission.options(), admission.graph().name());
+        Turn turn = turns.first(admission, beginning, options, ownership);
+        boolean storesFirst = caller == Caller.LEAVES || ownership.key() != null;
+        resume();
+        boolean isNew = false;
+        try {
+            isNew = !storesFirst || turn.insert(beginning);
+        } finally {
+            if (!isNew) {
+                turn.discard();
+            }
+        }
+        return isNew ? drive.apply(turn) : repeat(ownership);
+    }
+
+    private Admission admit(Submission submission) {
+        Plans plans = host.plans().get();
+        RunRequest request = submission.request();
+        if (submission.graph() != null) {
+            plans = programs.adHoc(submission.graph(), plans.graphs());
+            request = new RunRequest(
+                    plans.graphs().entry().orElseThrow().name(), request.input(), request.principal(), request.now());
+        }
+        return host.runner().admit(plans, request, submission.options());
+    }
+
+    private RunState repeat(Ownership ownership) {
+        RunStore.Row first = store.findByKey(Objects.requireNonNull(ownership.key()))
+                .orElseThrow(() -> new QdagException(
+                        ErrorCode.STORE_UNAVAILABLE, "The run with this idempotency key has just expired. Try again."));
+        if (!Objects.equals(first.header().requestHash(), ownership.requestHash())) {
+            throw new QdagException(ErrorCode.KEY_REUSED, "This idempotency key was used for another graph or input.");
+        }
+        return view(first);
+    }
+
+    private RunState driveFirst(Turn turn, boolean cancelsIfLeft) {
+        CompletableFuture<RunState> first = turns.launch(turn);
+        try {
+            return first.get();
+        } catch (InterruptedException _) {
+            if (!cancelsIfLeft) {
+                throw interrupted();
+            }
+            turn.cancel();
+            // The turn may have put the run to sleep just before.
+            if (!first.handle((state, _) -> state == null || state.status().hasEnded())
+                    .join()) {
+                cancel(turn.id());
+            }
+            throw interrupted();
+        } catch (ExecutionException failure) {
+            throw Failures.explain(Objects.requireNonNull(failure.getCause()));
+        }
+    }
+
+    /** Waits for the end of a run that is safe in the store, so an outage of that is no reason to give up. */
+    private RunState follow(RunState first, List<RunObserver> observers) {
+        RunState state = first;
+        while (!state.status().hasEnded()) {
+            for (RunObserver observer : observers) {
+                observer.onWait(state);
+            }
+            try {
+                state = await(first.id(), observers.isEmpty() ? Duration.ofMinutes(1) : PROGRESS_INTERVAL);
+            } catch (QdagException failure) {
+                if (Thread.interrupted()) {
+                    cancel(first.id());
+                    throw interrupted();
+                }
+                if (failure.code() != ErrorCode.STORE_UNAVAILABLE) {
+                    throw failure;
+                }
+                LockSupport.parkNanos(PROGRESS_INTERVAL.toNanos());
+            }
+            if (closed && !state.status().hasEnded()) {
+                throw new QdagException(
+                        ErrorCode.UNAVAILABLE,
+                        "The engine was closed. The run " + first.id() + " is kept in the store.");
+            }
+        }
+        return state;
+    }
+
+    private RunState await(String id, @Nullable String owner, Duration patience) {
+        if (!patience.isPositive() || !ID.matcher(id).matches()) {
+            return view(find(id, owner, false));
+        }
+        // Watching before looking, so that an end between the two is not missed.
+        try (Watchers.Watch watch = watchers.watch(id)) {
+            RunStore.Row row = find(id, owner, false);
+            if (row.status().hasEnded() || closed) {
+                return view(row);
+            }
+            resume();
+            return view(watch.await(patience).orElseGet(() -> find(id, owner, false)));
+        } catch (InterruptedException _) {
+            throw interrupted();
+        }
+    }
+
+    private RunState cancel(String id, @Nullable String owner) {
+        if (!find(id, owner, false).status().hasEnded()) {
+            post(id, new Message.Cancel());
+        }
+        return await(id, owner, PATIENCE);
+    }
+
+    private List<RunState> list(RunQuery query, @Nullable String owner) {
+        if (query.before() != null) {
+            find(query.before(), owner, false);
+        }
+        if (!store.exists()
+                || (query.graph() != null && !GRAPH_NAME.matcher(query.graph()).matches())) {
+            return List.of();
+        }
+        return store.list(query, owner).stream()
+                .map(row -> RunViews.of(row, Map.of()))
+                .toList();
+    }
+
+    private void post(String id, Message message) {
+        String letter = message.write();
+        long claimedAt = clock.nanoTime();
+        resume();
+        store.post(id, letter, turns.newLease()).ifPresent(receipt -> {
+            if (receipt.claim() != null) {
+                var _ = turns.resume(receipt.claim(), claimedAt, letter);
+            } else {
+                turns.of(id).ifPresent(turn -> turn.catchUp(receipt.number(), letter));
+            }
+        });
+    }
+
+    private RunStore.Row find(String id, @Nullable String owner, boolean withValues) {
+        return (ID.matcher(id).matches() && store.exists()
+                        ? store.find(id, withValues)
+                        : Optional.<RunStore.Row>empty())
+                .filter(row -> owner == null || owner.equals(row.header().owner()))
+                .orElseThrow(() -> new QdagException(
+                                ErrorCode.UNKNOWN_RUN, "There is no run " + Json.preview(Json.text(id)) + ".")
+                        .withHint("Runs are kept for " + Turn.RETENTION.toDays() + " days after they end."));
+    }
+
+    /** A run that is at work here shows what its nodes are doing now, rather than at its last save. */
+    private RunState view(RunStore.Row row) {
+        return RunViews.of(
+                row,
+                turns.of(row.header().id())
+                        .filter(_ -> row.status() == RunStatus.RUNNING)
+                        .map(turn -> turn.board().nodes())
+                        .orElseGet(() -> NodeBoard.read(row.nodes())));
+    }
+
+    private static QdagException interrupted() {
+        Thread.currentThread().interrupt();
+        return Failures.cancelled();
+    }
+}

@@ -1,0 +1,81 @@
+package io.qdag.runs.drive;
+
+import io.qdag.core.run.Jobs;
+import io.qdag.core.run.PlannedNode;
+import io.qdag.dag.Delivery;
+import io.qdag.dag.Run;
+import io.qdag.dag.Snapshot;
+import io.qdag.runs.format.Message;
+import io.qdag.runs.store.RunStore;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Hands a run's stored letters to the stretch that is driving it, in order, and counts those that it took. */
+final class Mailbox {
+    private final RunStore store;
+    private final Run<PlannedNode, JsonNode> run;
+    private final Jobs jobs;
+    private @Nullable Snapshot<JsonNode> unnamedSleepers;
+    private long taken;
+
+    Mailbox(RunStore store, Run<PlannedNode, JsonNode> run, Jobs jobs, Snapshot<JsonNode> from, long consumed) {
+        this.store = store;
+        this.run = run;
+        this.jobs = jobs;
+        this.unnamedSleepers = from;
+        this.taken = consumed;
+    }
+
+    /**
+     * Brings the stretch up to a letter.
+     *
+     * @param inHand that letter's text, if it need not be read from the store
+     */
+    synchronized void catchUp(long number, @Nullable String inHand) {
+        if (number <= taken) {
+            return;
+        }
+        List<RunStore.Letter> letters = number == taken + 1 && inHand != null
+                ? List.of(new RunStore.Letter(number, inHand))
+                : store.letters(jobs.runId(), taken);
+        for (RunStore.Letter letter : letters) {
+            if (letter.number() != taken + 1 || !hand(letter)) {
+                return;
+            }
+            taken++;
+        }
+    }
+
+    /** Once the stretch has suspended, its snapshot includes all the letters up to this one. */
+    synchronized long taken() {
+        return taken;
+    }
+
+    private boolean hand(RunStore.Letter letter) {
+        return switch (Message.read(letter.text())) {
+            case Message.Callback callback ->
+                run.deliver(new Delivery<>(
+                        callback.path(), callback.attempt(), Jobs.CALLBACK, callback.body(), callback.arrivedAt()));
+            case Message.Hint(String jobId) -> {
+                nameSleepers();
+                yield jobs.hint(jobId, "hint-" + letter.number())
+                        .map(run::deliver)
+                        .orElse(true);
+            }
+            case Message.Cancel _ -> run.cancel();
+        };
+    }
+
+    /** Jobs of earlier turns are known by their ids only once those have been worked out again. */
+    private void nameSleepers() {
+        if (unnamedSleepers != null) {
+            unnamedSleepers.nodes().forEach((path, entry) -> {
+                if (entry.state() instanceof Snapshot.Waiting) {
+                    jobs.idOf(path, entry.attempt());
+                }
+            });
+            unnamedSleepers = null;
+        }
+    }
+}

@@ -1,0 +1,104 @@
+package io.qdag.runs.drive;
+
+import io.qdag.api.runs.RunState;
+import io.qdag.core.durable.DurableRuns;
+import io.qdag.core.run.RunOptions;
+import io.qdag.runs.store.RunStore;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** The callers in this process who wait for runs to end. */
+final class Watchers {
+    private final Map<String, List<Watch>> watches = new ConcurrentHashMap<>();
+    private final Map<String, RunOptions> attended = new ConcurrentHashMap<>();
+
+    private volatile DurableRuns.@Nullable Monitor monitor;
+
+    /** One caller's wait. It is told the ended run, or else nothing, which means: look in the store. */
+    final class Watch implements AutoCloseable {
+        private final String id;
+        private final CompletableFuture<Optional<RunStore.Row>> news = new CompletableFuture<>();
+
+        private Watch(String id) {
+            this.id = id;
+        }
+
+        Optional<RunStore.Row> await(Duration patience) throws InterruptedException {
+            try {
+                return news.get(TimeUnit.NANOSECONDS.convert(patience), TimeUnit.NANOSECONDS);
+            } catch (TimeoutException | ExecutionException _) {
+                return Optional.empty();
+            }
+        }
+
+        @Override
+        public void close() {
+            watches.computeIfPresent(id, (_, others) -> {
+                others.remove(this);
+                return others.isEmpty() ? null : others;
+            });
+        }
+    }
+
+    Watch watch(String id) {
+        var watch = new Watch(id);
+        watches.compute(id, (_, others) -> {
+            List<Watch> all = others == null ? new ArrayList<>(1) : others;
+            all.add(watch);
+            return all;
+        });
+        return watch;
+    }
+
+    List<String> ids() {
+        return List.copyOf(watches.keySet());
+    }
+
+    void ended(String id, RunStore.@Nullable Row row) {
+        List<Watch> waiting = watches.remove(id);
+        if (waiting != null) {
+            waiting.forEach(watch -> watch.news.complete(Optional.ofNullable(row)));
+        }
+    }
+
+    /** Has later turns of a run, in this process, heard by its caller's observers. */
+    void attend(String id, RunOptions options) {
+        attended.put(id, options);
+    }
+
+    void leave(String id) {
+        attended.remove(id);
+    }
+
+    void monitor(DurableRuns.Monitor given) {
+        monitor = given;
+    }
+
+    /** Tells of a run that this process has ended. */
+    void finished(RunStore.Row row, RunState state) {
+        DurableRuns.Monitor known = monitor;
+        if (known != null) {
+            known.ended(state);
+        }
+        ended(state.id(), row);
+    }
+
+    RunOptions optionsOf(String id, String graph) {
+        RunOptions options = attended.get(id);
+        return options != null ? options : unattended(RunOptions.DEFAULT, graph);
+    }
+
+    RunOptions unattended(RunOptions options, String graph) {
+        DurableRuns.Monitor known = monitor;
+        return known == null ? options : options.withObserver(known.observerOfTurn(graph));
+    }
+}

@@ -1,0 +1,8 @@
+/**
+ * Drives durable runs. A process works on a run in {@code Turn}s, each under one lease; between them the run is only a
+ * row. The {@code Sweeper} keeps leases alive and finds the runs that are due, and the {@code Coordinator} answers callers.
+ */
+@NullMarked
+package io.qdag.runs.drive;
+
+import org.jspecify.annotations.NullMarked;

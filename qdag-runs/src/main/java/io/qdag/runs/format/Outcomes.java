@@ -1,0 +1,74 @@
+package io.qdag.runs.format;
+
+import io.qdag.api.RunResult;
+import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.QdagException;
+import io.qdag.api.error.SourceSpan;
+import io.qdag.api.value.Json;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.TreeMap;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A run's result or error as text. An error keeps its detail and place; whoever shows it decides who sees those. */
+public final class Outcomes {
+    private Outcomes() {}
+
+    public static String write(RunResult result) {
+        SavedRun.requireStorable(result.value());
+        ObjectNode json = Json.object().set("result", result.value());
+        result.degraded().forEach(json.putObject("degraded")::put);
+        return ExactJson.write(json);
+    }
+
+    public static String write(QdagException error) {
+        ObjectNode json = Json.object()
+                .put("code", error.code().name())
+                .put("summary", error.summary())
+                .put("detail", error.detail())
+                .put("hint", error.hint())
+                .put("node", error.node());
+        SourceSpan span = error.span();
+        if (span != null) {
+            json.putObject("span")
+                    .put("file", span.file())
+                    .put("line", span.line())
+                    .put("column", span.column())
+                    .put("length", span.length())
+                    .put("text", span.lineText());
+        }
+        return ExactJson.write(json);
+    }
+
+    public static RunResult result(String text) {
+        JsonNode json = ExactJson.read(text);
+        var degraded = new TreeMap<String, String>();
+        json.required("degraded").forEachEntry((path, reason) -> degraded.put(path, reason.stringValue()));
+        return new RunResult(json.required("result"), Collections.unmodifiableMap(degraded));
+    }
+
+    public static QdagException error(String text) {
+        JsonNode json = ExactJson.read(text);
+        // A newer process on the same store may know more codes.
+        ErrorCode code = Arrays.stream(ErrorCode.values())
+                .filter(known -> known.name().equals(json.path("code").asString()))
+                .findFirst()
+                .orElse(ErrorCode.INTERNAL);
+        QdagException error = new QdagException(code, json.required("summary").stringValue())
+                .withDetail(json.path("detail").stringValue(null))
+                .withHint(json.path("hint").stringValue(null));
+        if (json.hasNonNull("node")) {
+            error = error.withNode(json.get("node").stringValue());
+        }
+        JsonNode span = json.path("span");
+        return span.isObject()
+                ? error.at(new SourceSpan(
+                        span.path("file").asString(),
+                        span.path("line").asInt(),
+                        span.path("column").asInt(),
+                        span.path("length").asInt(),
+                        span.path("text").asString()))
+                : error;
+    }
+}

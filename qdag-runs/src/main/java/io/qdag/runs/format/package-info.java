@@ -1,0 +1,5 @@
+/** What is written to the store: snapshots, letters and outcomes, as JSON that loses nothing. */
+@NullMarked
+package io.qdag.runs.format;
+
+import org.jspecify.annotations.NullMarked;

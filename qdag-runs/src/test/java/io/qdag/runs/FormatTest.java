@@ -1,0 +1,84 @@
+package io.qdag.runs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.qdag.api.RunResult;
+import io.qdag.api.value.Json;
+import io.qdag.runs.format.ExactJson;
+import java.io.IOException;
+import java.io.InputStream;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+
+class FormatTest extends OnAStore {
+    @Test
+    void everyKindOfValueReadsBackAsItWas() {
+        ArrayNode values = Json.array()
+                .add(0.1)
+                .add(1e20)
+                .add(-0.0)
+                .add(Double.MIN_VALUE)
+                .add(new BigDecimal("0.10"))
+                .add(new BigDecimal("1E+20"))
+                .add(new BigDecimal("5"))
+                .add(BigInteger.TEN.pow(2000))
+                .add(Long.MAX_VALUE)
+                .add(7)
+                .add("nul \0, half \ud800, whole \ud83d\ude00")
+                .add(Json.parse("{\"b\": null, \"a\": [true]}"));
+
+        JsonNode read = ExactJson.read(ExactJson.write(values));
+
+        assertThat(read).isEqualTo(values);
+        assertThat(read.toString()).isEqualTo(values.toString());
+    }
+
+    @Test
+    void theDeepestCallbackThatIsAcceptedCanSleep() {
+        Host host = host("{name: G, nodes: {a: {type: JOB, label: '1'}, b: {type: JOB, label: '2', dependencies: [a]},"
+                + " out: {type: JQ, jq: $a, dependencies: [a, b]}}, target: out}");
+        JsonNode deep = Json.parse("[".repeat(Json.MAX_DEPTH) + "]".repeat(Json.MAX_DEPTH));
+        String id = host.start("G");
+
+        host.callBack(service.job(1), deep);
+        host.callBack(service.job(2), 0);
+
+        assertThat(host.runs.result(id).value()).isEqualTo(deep);
+    }
+
+    /** The fixture holds a node in each state, and an unread callback. It never changes: every release must wake it. */
+    @Test
+    void aRunStoredInFormatOneGoesOn() throws IOException {
+        try (InputStream fixture = FormatTest.class.getResourceAsStream("format-1.json")) {
+            Json.mapper()
+                    .readTree(fixture)
+                    .forEachEntry((table, rows) -> rows.forEach(row -> sql(
+                            "INSERT INTO " + table + " (" + String.join(", ", row.propertyNames()) + ") VALUES (?"
+                                    + ", ?".repeat(row.size() - 1) + ")",
+                            row.valueStream()
+                                    .map(cell -> cell.isNumber() ? (Object) cell.longValue() : cell.stringValue(null))
+                                    .toArray())));
+        }
+        String id = value("SELECT id FROM qdag_runs");
+        Host host = host();
+        clock.advance(Duration.ofHours(1));
+        host.settle();
+
+        host.callBack(service.job(3), "three");
+        host.callBack(service.job("flaky"), "second try");
+
+        RunResult result = host.runs.result(id);
+        assertThat(Json.write(result.value()))
+                .isEqualTo(
+                        "[[\"one\",\"two\",\"three\"],\"second try\",\"spare\",[0.30000000000000004,1.10,9007199254740993],\"acme\"]");
+        assertThat(result.degraded()).containsOnlyKeys("broken");
+        assertThat(service.submissions)
+                .extracting(JobService.Job::id)
+                .allMatch(job -> job.startsWith("qdag_" + id))
+                .hasSize(2);
+    }
+}

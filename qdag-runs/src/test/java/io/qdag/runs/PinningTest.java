@@ -1,0 +1,123 @@
+package io.qdag.runs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.qdag.api.definition.Field;
+import io.qdag.api.definition.Setting;
+import io.qdag.api.definition.Shape;
+import io.qdag.api.runs.RunState;
+import io.qdag.api.runs.RunStatus;
+import io.qdag.api.source.Reply;
+import io.qdag.api.source.Source;
+import io.qdag.api.source.SourceCall;
+import io.qdag.api.source.SourceType;
+import io.qdag.api.sql.SqlDialect;
+import io.qdag.api.sql.SqlQuery;
+import io.qdag.api.sql.SqlSource;
+import io.qdag.api.value.Json;
+import io.qdag.core.Engine;
+import io.qdag.core.EngineBuilder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PinningTest extends OnAStore {
+    private static final String GRAPH = """
+            name: G
+            nodes:
+              slow: {type: JOB, label: '"x"'}
+              rows: {type: SQL, source: lake, sql: "SELECT {{$slow}}"}
+            target: rows
+            """;
+
+    /** Answers every query with the number 1. */
+    private static final class Lake implements SourceType, SqlSource {
+        @Override
+        public String name() {
+            return "lake";
+        }
+
+        @Override
+        public String description() {
+            return "A source with any settings.";
+        }
+
+        @Override
+        public List<Field> fields() {
+            return Stream.of("url", "user", "password", "headers", "maxReplySize")
+                    .map(name -> Field.optional(name, Shape.Plain.ANY, "A setting."))
+                    .toList();
+        }
+
+        @Override
+        public Source<?> configure(String name, Setting settings, Path folder) {
+            return this;
+        }
+
+        @Override
+        public SqlDialect dialect() {
+            return new SqlDialect() {};
+        }
+
+        @Override
+        public Set<String> nodeTypes() {
+            return Set.of("SQL");
+        }
+
+        @Override
+        public Reply send(SqlQuery request, SourceCall call) {
+            return Reply.complete(Json.number(1));
+        }
+    }
+
+    private EngineBuilder with(String settings) throws IOException {
+        Files.writeString(
+                folder.resolve("qdag.yaml"),
+                settings.isEmpty() ? "" : "sources: {lake: {type: lake, " + settings + "}}");
+        return Engine.builder().project(folder).sourceType(new Lake());
+    }
+
+    private RunState resumed(String before, String after) throws IOException {
+        String id = host(with(before), GRAPH).start("G");
+        Host restarted = host(with(after));
+        restarted.callBack(service.job("x"), 7);
+        return restarted.runs.get(id);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "password: hunter1                         | password: hunter2",
+                "headers: {Authorization: hunter1}         | headers: {Authorization: hunter2, X-Api-Key: k}",
+                "user: ann                                 | user: ann, headers: {Cookie: c}",
+                "url: \"jdbc:x://db/a?password=hunter1&b\" | url: \"jdbc:x://db/a?password=hunter2&b\"",
+                "url: \"http://ann:hunter1@db/\"           | url: \"http://ann:hunter2@db/\"",
+                "url: \"http://one\"                       | url: [\"http://two\", \"http://one\"]",
+                "maxReplySize: 1                           | maxReplySize: 2, concurrency: 3"
+            })
+    void aNewSecretOrTuningLetsARunGoOn(String before, String after) throws IOException {
+        assertThat(resumed(before, after).status()).isEqualTo(RunStatus.SUCCEEDED);
+        assertThat(value("SELECT body FROM qdag_programs")).doesNotContain("hunter");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "url: \"http://one\"               | url: \"http://two\"               | 'url' of the source 'lake' has changed",
+                "url: \"jdbc:x://db/a?password=p\" | url: \"jdbc:x://db/b?password=p\" | 'url' of the source 'lake' has changed",
+                "user: ann                         | user: bob                         | 'user' of the source 'lake' has changed",
+                "user: ann                         | user: ann, headers: {Database: b} | 'headers' of the source 'lake'",
+                "user: ann                         | ``                                | no longer load: UNKNOWN_SOURCE"
+            },
+            quoteCharacter = '`')
+    void aRepointedSourceFailsTheResumeClearly(String before, String after, String message) throws IOException {
+        assertThat(resumed(before, after).error()).hasMessageContainingAll("NOT_RESUMABLE", message);
+    }
+}

@@ -1,0 +1,119 @@
+package io.qdag.runs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.qdag.api.value.Json;
+import io.qdag.core.Engine;
+import io.qdag.core.durable.Registry;
+import io.qdag.core.yaml.SourceFile;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Executors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** The shared registry. The services tests run it on PostgreSQL too. */
+public class RegistryTest extends OnAStore {
+    private Registry registry;
+
+    @BeforeEach
+    void makeRegistry() {
+        registry = host().engine.registry();
+    }
+
+    private static Map<String, SourceFile> constant(String name, int value) {
+        return graph(name, "{type: LITERAL, value: " + value + "}");
+    }
+
+    private static Map<String, SourceFile> graph(String name, String node) {
+        return Map.of(
+                name, new SourceFile(name + ".yaml", "name: " + name + "\nnodes: {out: " + node + "}\ntarget: out"));
+    }
+
+    private Map<String, Integer> publish(Map<String, SourceFile> graphs) {
+        return registry.publish(graphs, Set.of(), false).after().versions();
+    }
+
+    private int served(String graph) {
+        return host(Engine.builder().fromRegistry()).engine.run(graph, Map.of()).intValue();
+    }
+
+    @Test
+    void onlyAChangedGraphGetsANewVersionAndOthersStay() {
+        publish(constant("A", 1));
+        publish(constant("B", 1));
+        publish(constant("A", 2));
+
+        assertThat(publish(constant("B", 1))).isEqualTo(Map.of("A", 2, "B", 1));
+        assertThat(registry.current().number()).isEqualTo(3);
+        assertThat(served("A")).isEqualTo(2);
+    }
+
+    @Test
+    void aCallerMayPinAVersionWhichOthersCannotRunDirectly() {
+        publish(constant("Rate", 1));
+        publish(graph("Pinned", "{type: CALL, graph: Rate@1}"));
+        publish(graph("Latest", "{type: CALL, graph: Rate}"));
+        publish(constant("Rate", 2));
+
+        assertThat(List.of(served("Pinned"), served("Latest"))).containsExactly(1, 2);
+        assertThatThrownBy(() -> served("Rate@1")).hasMessageContaining("internal");
+        assertThatThrownBy(() -> publish(graph("Early", "{type: CALL, graph: Rate@3}")))
+                .hasMessageContaining("No such version has been published");
+    }
+
+    @Test
+    void aRunSleepsOnAPinnedCalleeAndWakesElsewhere() {
+        publish(graph("Slow", "{type: JOB, label: '\"x\"'}"));
+        publish(constant("Slow", 0));
+        String id = host("{name: G, nodes: {out: {type: CALL, graph: Slow@1}}, target: out}")
+                .start("G");
+
+        Host other = host();
+        other.callBack(service.job("x"), 7);
+
+        assertThat(other.runs.result(id).value()).isEqualTo(Json.number(7));
+    }
+
+    @Test
+    void nothingIsPublishedIfARegisteredCallerWouldStopLoading() {
+        publish(constant("Rate", 1));
+        publish(graph("Report", "{type: CALL, graph: Rate}"));
+        Registry.Release before = registry.current();
+
+        assertThatThrownBy(() -> registry.publish(constant("New", 1), Set.of("Rate"), false))
+                .hasMessageContainingAll("Report@1", "There is no graph 'Rate'");
+        assertThatThrownBy(() -> publish(graph("Rate", "{type: CALL, graph: Report}")))
+                .hasMessageContaining("CYCLE");
+        registry.publish(constant("Rate", 2), Set.of(), true);
+
+        assertThat(registry.current()).isEqualTo(before);
+        assertThat(registry.version("New@1")).isEmpty();
+    }
+
+    @Test
+    void eachRollbackGoesOnePublicationFurtherBackAndNoVersionIsReused() {
+        IntStream.of(1, 2, 3).forEach(value -> publish(constant("A", value)));
+
+        registry.rollback();
+        assertThat(served("A")).isEqualTo(2);
+        registry.rollback();
+        assertThat(served("A")).isEqualTo(1);
+        assertThatThrownBy(registry::rollback).hasMessageContaining("no earlier release");
+
+        assertThat(publish(constant("A", 4))).isEqualTo(Map.of("A", 4));
+        assertThat(registry.rollback().after().versions()).isEqualTo(Map.of("A", 1));
+    }
+
+    @Test
+    void simultaneousPublicationsAreAllKept() {
+        try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
+            IntStream.range(0, 8).forEach(index -> threads.execute(() -> publish(constant("G" + index, index))));
+        }
+
+        assertThat(registry.current().versions()).hasSize(8);
+    }
+}
