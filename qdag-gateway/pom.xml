@@ -27,6 +27,11 @@
       <artifactId>qdag-analysis</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.qdag</groupId>
+      <artifactId>qdag-runs</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.eclipse.jetty</groupId>
       <artifactId>jetty-server</artifactId>
       <version>12.1.15</version>

@@ -14,14 +14,18 @@ import io.qdag.gateway.http.RequestLog;
 import io.qdag.gateway.http.Router;
 import io.qdag.gateway.load.Admission;
 import io.qdag.gateway.observe.Metrics;
+import io.qdag.gateway.observe.StoredRunMetrics;
 import io.qdag.gateway.observe.Telemetry;
 import io.qdag.gateway.observe.Tracing;
 import io.qdag.gateway.registry.GraphWatcher;
+import io.qdag.gateway.registry.RegistryWatcher;
+import io.qdag.gateway.route.CallbackRoutes;
 import io.qdag.gateway.route.CatalogueRoutes;
 import io.qdag.gateway.route.ExecuteRoutes;
 import io.qdag.gateway.route.LatencyRoutes;
 import io.qdag.gateway.route.OpenApiRoutes;
 import io.qdag.gateway.route.OperationRoutes;
+import io.qdag.gateway.route.RunRoutes;
 import io.qdag.gateway.route.SourceRoutes;
 import java.net.InetAddress;
 import java.net.URI;
@@ -29,6 +33,7 @@ import java.net.URISyntaxException;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Serves an engine's graphs over HTTP. Closing it lets the requests in flight finish, and leaves the engine open.
@@ -45,6 +50,8 @@ public final class Gateway implements AutoCloseable {
 
     private final Listener listener;
     private final GraphWatcher watcher;
+    private final @Nullable RegistryWatcher registryWatcher;
+    private final RunRoutes runs;
     private final Tracing tracing;
     private final URI publicUrl;
     private final boolean requiresCredentials;
@@ -78,7 +85,14 @@ public final class Gateway implements AutoCloseable {
         Metrics metrics = metrics(configuration, admission, watcher);
         var telemetry = new Telemetry(metrics, tracing, new ProfileRecorder(engine::graphs));
 
+        engine.callbacks().listenAt(publicUrl.toString());
+        engine.monitorRuns(new StoredRunMetrics(metrics));
+        runs = new RunRoutes(engine);
+        registryWatcher = options.followsRegistry ? new RegistryWatcher(engine.registry(), watcher) : null;
+
         var router = new Router();
+        runs.addTo(router);
+        new CallbackRoutes(engine, publicUrl).addTo(router);
         new ExecuteRoutes(engine, telemetry).addTo(router);
         new CatalogueRoutes(engine).addTo(router);
         new OpenApiRoutes(engine, givenUrl.orElse(URI.create("/"))).addTo(router);
@@ -88,6 +102,12 @@ public final class Gateway implements AutoCloseable {
         options.routes.forEach(group -> group.apply(telemetry).addTo(router));
 
         var log = new RequestLog(server.get("accessLog").flag(false));
+        try {
+            engine.resumeRuns();
+        } catch (RuntimeException wrongStore) {
+            listener.stop();
+            throw wrongStore;
+        }
         listener.start(
                 new Dispatcher(
                         router,
@@ -98,6 +118,7 @@ public final class Gateway implements AutoCloseable {
                         configuration.limits().inputBytes()),
                 server.get("drain").duration(DEFAULT_DRAIN));
         watcher.start();
+        Optional.ofNullable(registryWatcher).ifPresent(RegistryWatcher::start);
     }
 
     public static GatewayBuilder serving(Engine engine) {
@@ -122,6 +143,8 @@ public final class Gateway implements AutoCloseable {
     @Override
     public void close() {
         watcher.close();
+        Optional.ofNullable(registryWatcher).ifPresent(RegistryWatcher::close);
+        runs.endWaits();
         listener.stop();
         tracing.close();
     }

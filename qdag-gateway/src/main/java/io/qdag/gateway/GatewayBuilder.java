@@ -18,6 +18,7 @@ public final class GatewayBuilder {
     final List<Function<Telemetry, Routes>> routes = new ArrayList<>();
     String host = "127.0.0.1";
     int port = 8080;
+    boolean followsRegistry;
     TracerProvider tracerProvider = TracerProvider.noop();
 
     GatewayBuilder(Engine engine) {
@@ -44,6 +45,12 @@ public final class GatewayBuilder {
     /** Where spans go unless {@code server.tracing} names a collector. */
     public GatewayBuilder tracerProvider(TracerProvider provider) {
         tracerProvider = provider;
+        return this;
+    }
+
+    /** Reloads the graphs of an engine that was built from the registry, whenever that has a new release. */
+    public GatewayBuilder followRegistry() {
+        followsRegistry = true;
         return this;
     }
 

@@ -137,6 +137,13 @@ public final class Exchange {
         place = resources.admission().admit(caller, graph);
     }
 
+    /** Takes over this request's place, for work that outlasts it, and gives what frees that. */
+    public Runnable keepPlace() {
+        Runnable kept = place;
+        place = () -> {};
+        return kept;
+    }
+
     /** Does work that stops when interrupted, and interrupts it if the caller goes away. Read the body first. */
     public <T> T unlessHungUp(Supplier<T> work) {
         HangUps.Watch watch = resources

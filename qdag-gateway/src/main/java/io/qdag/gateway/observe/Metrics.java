@@ -32,7 +32,16 @@ public final class Metrics {
     private final Series<CounterDataPoint> requests =
             counter("qdag_http_requests_total", "Requests that were answered.", "route", "status");
     final Series<CounterDataPoint> runs = counter(
-            "qdag_runs_total", "Runs that ended: ok, degraded, or an error's code.", "graph", "caller", "outcome");
+            "qdag_runs_total",
+            "Runs within a request: ok, degraded, suspended, or an error's code.",
+            "graph",
+            "caller",
+            "outcome");
+    final Series<CounterDataPoint> storedRuns = counter(
+            "qdag_stored_runs_total",
+            "Durable runs that ended here: ok, degraded, or an error's code.",
+            "graph",
+            "outcome");
     final Series<DistributionDataPoint> runTimes =
             histogram("qdag_run_duration_seconds", "A run's time.", "graph", "caller");
     final Series<DistributionDataPoint> overheads = histogram(

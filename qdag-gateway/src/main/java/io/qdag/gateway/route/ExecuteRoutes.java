@@ -2,6 +2,7 @@ package io.qdag.gateway.route;
 
 import io.qdag.api.RunRequest;
 import io.qdag.api.RunResult;
+import io.qdag.api.runs.RunState;
 import io.qdag.core.Engine;
 import io.qdag.core.graph.GraphDefinition;
 import io.qdag.core.run.RunOptions;
@@ -38,26 +39,51 @@ public final class ExecuteRoutes implements Routes {
         exchange.admit(graph.name());
         RunOptions options = RunRequests.options(exchange);
         RunRequest request = RunRequests.of(exchange, graph.name(), exchange.body());
-        if (exchange.flag("trace")) {
-            exchange.requireAdmin("see traces");
-            var recorder = new TraceRecorder();
-            exchange.onFailure(
-                    (failure, problem) -> problem.set("diagnostic", ProblemDocument.of(failure.toDiagnostic()))
-                            .set("trace", recorder.trace().toJson(true)));
-            RunResult result = run(exchange, request, options.withObserver(recorder));
+        TraceRecorder recorder = exchange.flag("trace") ? recorder(exchange) : null;
+        boolean wantsEnvelope = exchange.flag("envelope");
+        RunOptions observed = recorder == null ? options : options.withObserver(recorder);
+        RunResult result;
+        if (engine.isDurable(graph.name())) {
+            RunState state = runUntilSleep(exchange, request, observed);
+            if (!state.status().hasEnded()) {
+                RunDocuments.accepted(exchange, state);
+                return;
+            }
+            result = state.resultOrThrow();
+        } else {
+            result = run(exchange, request, observed);
+        }
+        if (recorder != null) {
             exchange.send(
                     200,
                     Results.envelope(exchange, result)
                             .set("trace", recorder.trace().toJson(true)));
-        } else if (exchange.flag("envelope")) {
-            exchange.send(200, Results.envelope(exchange, run(exchange, request, options)));
+        } else if (wantsEnvelope) {
+            exchange.send(200, Results.envelope(exchange, result));
         } else {
-            Results.send(exchange, run(exchange, request, options));
+            Results.send(exchange, result);
         }
+    }
+
+    private static TraceRecorder recorder(Exchange exchange) {
+        exchange.requireAdmin("see traces");
+        var recorder = new TraceRecorder();
+        exchange.onFailure((failure, problem) -> problem.set("diagnostic", ProblemDocument.of(failure.toDiagnostic()))
+                .set("trace", recorder.trace().toJson(true)));
+        return recorder;
     }
 
     private RunResult run(Exchange exchange, RunRequest request, RunOptions options) {
         return exchange.unlessHungUp(() -> telemetry.observe(
                 exchange, request.graph(), options, observed -> engine.execute(request, observed), Telemetry::outcome));
+    }
+
+    private RunState runUntilSleep(Exchange exchange, RunRequest request, RunOptions options) {
+        return exchange.unlessHungUp(() -> telemetry.observe(
+                exchange,
+                request.graph(),
+                options,
+                observed -> engine.runs().executeUntilSleep(RunRoutes.submission(exchange, request, observed, null)),
+                state -> state.status().hasEnded() ? Telemetry.outcome(state.resultOrThrow()) : "suspended"));
     }
 }

@@ -104,6 +104,14 @@ public final class OpenApiRoutes implements Routes {
     }
 
     private static JsonNode frame() {
-        return Json.mapper().readTree(Objects.requireNonNull(OpenApiRoutes.class.getResourceAsStream("openapi.json")));
+        JsonNode frame = resource("openapi.json");
+        JsonNode runs = resource("openapi-runs.json");
+        frame.withObjectProperty("paths").setAll(runs.get("paths").asObject());
+        frame.withObject("/components/schemas").setAll(runs.get("schemas").asObject());
+        return frame;
+    }
+
+    private static JsonNode resource(String name) {
+        return Json.mapper().readTree(Objects.requireNonNull(OpenApiRoutes.class.getResourceAsStream(name)));
     }
 }

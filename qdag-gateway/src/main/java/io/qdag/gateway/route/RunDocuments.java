@@ -1,0 +1,38 @@
+package io.qdag.gateway.route;
+
+import io.qdag.api.error.QdagException;
+import io.qdag.api.runs.RunState;
+import io.qdag.gateway.http.Exchange;
+import io.qdag.gateway.http.ProblemDocument;
+import java.io.IOException;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A durable run as a reply, with only what its reader may see. */
+final class RunDocuments {
+    private RunDocuments() {}
+
+    static void accepted(Exchange exchange, RunState state) throws IOException {
+        exchange.setHeader("Location", "/v1/runs/" + state.id()).send(202, state.summary());
+    }
+
+    static ObjectNode whole(Exchange exchange, RunState state) {
+        ObjectNode json = state.summary();
+        ObjectNode nodes = json.putObject("nodes");
+        state.nodes().forEach((path, node) -> nodes.set(path, node.toJson()));
+        if (state.result() != null) {
+            json.setAll(Results.envelope(exchange, state.result()));
+        }
+        return state.error() == null ? json : json.set("error", problem(exchange, state.error()));
+    }
+
+    /** The failure of a run that has ended. Asking again would not change it, so its status never invites a retry. */
+    static ObjectNode problem(Exchange exchange, QdagException error) {
+        ObjectNode problem = ProblemDocument.of(error.withTransient(false), exchange.caller());
+        if (problem.get("status").intValue() == 503) {
+            problem.put("status", 409).put("title", "Conflict");
+        }
+        return exchange.caller().admin()
+                ? problem.set("diagnostic", ProblemDocument.of(error.toDiagnostic()))
+                : problem;
+    }
+}

@@ -1,0 +1,220 @@
+package io.qdag.gateway.route;
+
+import io.qdag.api.RunRequest;
+import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.InvalidProjectException;
+import io.qdag.api.error.QdagException;
+import io.qdag.api.runs.RunQuery;
+import io.qdag.api.runs.RunState;
+import io.qdag.api.runs.RunStatus;
+import io.qdag.api.runs.Runs;
+import io.qdag.api.value.Json;
+import io.qdag.core.Engine;
+import io.qdag.core.durable.DurableRuns;
+import io.qdag.core.graph.GraphDefinition;
+import io.qdag.core.run.RunOptions;
+import io.qdag.core.yaml.Quantities;
+import io.qdag.core.yaml.SourceFile;
+import io.qdag.gateway.access.Caller;
+import io.qdag.gateway.http.Access;
+import io.qdag.gateway.http.Exchange;
+import io.qdag.gateway.http.ProblemDocument;
+import io.qdag.gateway.http.Router;
+import io.qdag.gateway.http.Routes;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Durable runs: start, watch, fetch, cancel and list. A run that is another caller's does not exist. */
+public final class RunRoutes implements Routes {
+    private static final Duration LONGEST_WAIT = Duration.ofSeconds(60);
+    private static final int LONGEST_KEY = 255;
+    /** What a wait counts against in a caller's share; no graph has this name. */
+    private static final String WAITS = "/v1/runs";
+
+    private final Engine engine;
+    private final Set<Thread> waiting = ConcurrentHashMap.newKeySet();
+    private volatile boolean stopping;
+
+    public RunRoutes(Engine engine) {
+        this.engine = engine;
+    }
+
+    @Override
+    public void addTo(Router router) {
+        router.post("/v1/graphs/{name}/runs", Access.CALLER, this::start)
+                .post("/v1/runs", Access.ADMIN, this::startOwnGraph)
+                .get("/v1/runs", Access.CALLER, this::list)
+                .get("/v1/runs/{id}", Access.CALLER, this::show)
+                .delete("/v1/runs/{id}", Access.CALLER, this::cancel)
+                .get("/v1/runs/{id}/result", Access.CALLER, this::result);
+    }
+
+    /** Sends away those who hold a request open for a run's end, so that they do not delay a shutdown. */
+    public void endWaits() {
+        stopping = true;
+        waiting.forEach(Thread::interrupt);
+    }
+
+    static DurableRuns.Submission submission(
+            Exchange exchange, RunRequest request, RunOptions options, @Nullable SourceFile graph) {
+        String owner = ownerOf(exchange.caller());
+        String key = exchange.header("Idempotency-Key");
+        if (key != null && (key.isEmpty() || key.length() > LONGEST_KEY)) {
+            throw new QdagException(
+                    ErrorCode.INVALID_INPUT, "An Idempotency-Key has from 1 to " + LONGEST_KEY + " characters.");
+        }
+        // An admin who acts for two principals must not be given the one's run for the other.
+        String scoped = key == null
+                ? null
+                : Json.write(Json.array()
+                        .add(owner)
+                        .add(exchange.header("QDAG-Principal"))
+                        .add(key));
+        return new DurableRuns.Submission(request, options, owner, scoped, graph);
+    }
+
+    private void start(Exchange exchange) throws IOException {
+        GraphDefinition graph = exchange.caller().graph(engine.graphs(), exchange.parameter("name"));
+        exchange.allowOnly(List.of());
+        exchange.admit(graph.name());
+        start(exchange, RunRequests.of(exchange, graph.name(), exchange.body()), null);
+    }
+
+    private void startOwnGraph(Exchange exchange) throws IOException {
+        exchange.allowOnly(List.of());
+        exchange.admit(WAITS);
+        JsonNode body = exchange.body();
+        JsonNode graph = body.path("graph");
+        if (!(graph.isObject() || graph.isString()) || !Set.of("graph", "input").containsAll(body.propertyNames())) {
+            throw new QdagException(
+                    ErrorCode.INVALID_INPUT,
+                    "The body must be {graph, input}, with a graph as an object or as YAML text.");
+        }
+        var file = new SourceFile("graph", graph.isString() ? graph.stringValue() : graph.toPrettyString());
+        try {
+            start(exchange, RunRequests.of(exchange, "", body.optional("input").orElseGet(Json::object)), file);
+        } catch (InvalidProjectException invalid) {
+            exchange.onFailure((_, problem) -> problem.putArray("diagnostics")
+                    .addAll(invalid.diagnostics().stream()
+                            .map(ProblemDocument::of)
+                            .toList()));
+            throw new QdagException(
+                    ErrorCode.INVALID_INPUT,
+                    "The graph does not load. "
+                            + invalid.diagnostics().getFirst().message());
+        }
+    }
+
+    private void start(Exchange exchange, RunRequest request, @Nullable SourceFile graph) throws IOException {
+        DurableRuns.Submission submission = submission(exchange, request, RunRequests.options(exchange), graph);
+        DurableRuns runs = engine.runs();
+        // The run counts against its caller's share until it first sleeps, as it would within a request.
+        RunDocuments.accepted(exchange, runs.start(submission, exchange.keepPlace()));
+    }
+
+    private void show(Exchange exchange) throws IOException {
+        exchange.allowOnly(List.of("wait", "values"));
+        boolean withValues = exchange.flag("values");
+        if (withValues) {
+            exchange.requireAdmin("see the values of nodes");
+        }
+        RunState state = await(exchange);
+        exchange.send(
+                200, RunDocuments.whole(exchange, withValues ? engine.runs().inspect(state.id()) : state));
+    }
+
+    private void result(Exchange exchange) throws IOException {
+        exchange.allowOnly(List.of("wait"));
+        RunState state = await(exchange);
+        if (!state.status().hasEnded()) {
+            RunDocuments.accepted(exchange, state);
+        } else if (state.result() != null) {
+            Results.send(exchange, state.result());
+        } else {
+            ObjectNode problem = RunDocuments.problem(exchange, Objects.requireNonNull(state.error()));
+            exchange.send(problem.get("status").intValue(), ProblemDocument.CONTENT_TYPE, problem);
+        }
+    }
+
+    private void cancel(Exchange exchange) throws IOException {
+        exchange.allowOnly(List.of());
+        RunState state = runsOf(exchange).cancel(exchange.parameter("id"));
+        exchange.send(state.status().hasEnded() ? 200 : 202, RunDocuments.whole(exchange, state));
+    }
+
+    private void list(Exchange exchange) throws IOException {
+        exchange.allowOnly(List.of("graph", "status", "before", "limit"));
+        var query = new RunQuery(
+                exchange.query("graph"),
+                status(exchange.query("status")),
+                exchange.query("before"),
+                limit(exchange.query("limit")));
+        List<RunState> runs = runsOf(exchange).list(query);
+        ObjectNode page = Json.object();
+        page.putArray("runs").addAll(runs.stream().map(RunState::summary).toList());
+        exchange.send(
+                200,
+                runs.size() == query.limit() ? page.put("next", runs.getLast().id()) : page);
+    }
+
+    private RunState await(Exchange exchange) {
+        String id = exchange.parameter("id");
+        String wait = exchange.query("wait");
+        if (wait == null) {
+            return runsOf(exchange).get(id);
+        }
+        Duration patience = Quantities.duration(wait)
+                .orElseThrow(() ->
+                        new QdagException(ErrorCode.INVALID_INPUT, "The parameter 'wait' must be a time such as 20s."));
+        exchange.admit(WAITS);
+        waiting.add(Thread.currentThread());
+        try {
+            return runsOf(exchange)
+                    .await(id, stopping ? Duration.ZERO : Collections.min(List.of(patience, LONGEST_WAIT)));
+        } catch (QdagException failure) {
+            throw Thread.currentThread().isInterrupted()
+                    ? new QdagException(ErrorCode.UNAVAILABLE, "The gateway is stopping. The run goes on.")
+                            .withTransient(true)
+                    : failure;
+        } finally {
+            waiting.remove(Thread.currentThread());
+            Thread.interrupted();
+        }
+    }
+
+    private Runs runsOf(Exchange exchange) {
+        return exchange.caller().admin() ? engine.runs() : engine.runs().ownedBy(ownerOf(exchange.caller()));
+    }
+
+    private static String ownerOf(Caller caller) {
+        Caller.Identity identity = caller.identity();
+        return Json.write(
+                Json.array().add(identity.issuer()).add(identity.tenant()).add(identity.id()));
+    }
+
+    private static @Nullable RunStatus status(@Nullable String label) {
+        try {
+            return label == null ? null : RunStatus.labelled(label);
+        } catch (IllegalArgumentException _) {
+            throw new QdagException(
+                    ErrorCode.INVALID_INPUT,
+                    "The parameter 'status' must be running, waiting, succeeded, failed or cancelled.");
+        }
+    }
+
+    private static int limit(@Nullable String text) {
+        try {
+            return text == null ? RunQuery.LATEST.limit() : Integer.parseInt(text);
+        } catch (NumberFormatException _) {
+            throw new QdagException(ErrorCode.INVALID_INPUT, "The parameter 'limit' must be a whole number.");
+        }
+    }
+}
