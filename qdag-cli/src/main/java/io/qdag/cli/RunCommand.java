@@ -95,7 +95,8 @@ return ExitStatus.SUCCESS;
 }
 
 private int runHere() throws IOException {
-try (Engine engine = gateway.route(project.builderFor(graph)).build()) {
+        try (var sleep = new SleepingRun(command.commandLine().getErr());
+                Engine engine = sleep.build(gateway.route(project.builderFor(graph)))) {
             RunRequest asked = request.request(engine.graphs().entry().orElseThrow());
             RunRecorder recorder = recording == null ? null : new RunRecorder(recording, project.folder(), asked);
             var tracer = new TraceRecorder();
@@ -103,7 +104,8 @@ try (Engine engine = gateway.route(project.builderFor(graph)).build()) {
             PrintWriter err = command.commandLine().getErr();
             RunResult result;
             try {
-                result = engine.execute(
+                result = sleep.execute(
+                        engine,
                         recorder == null ? asked : recorder.request(),
                         trace || traceFile != null || recorder != null ? options.withObserver(tracer) : options);
             } finally {

@@ -3,6 +3,7 @@ package io.qdag.cli;
 import io.qdag.console.WebConsole;
 import io.qdag.core.Engine;
 import io.qdag.gateway.Gateway;
+import io.qdag.gateway.GatewayBuilder;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -37,6 +38,12 @@ final class ServeCommand implements Callable<Integer> {
             description = "The port (default: 8080); 0 for any that is free.")
     private int port = 8080;
 
+    @Option(
+            names = "--registry",
+            order = 12,
+            description = "Serve the published graphs, and follow new releases, in place of the folder's.")
+    private boolean registry;
+
     @Mixin
     private ProjectOptions project;
 
@@ -45,13 +52,9 @@ final class ServeCommand implements Callable<Integer> {
         turnLogOn();
         var stopping = new CountDownLatch(1);
         var stopped = new CompletableFuture<Boolean>();
-        try (Engine engine = project.builder().build();
-                Gateway gateway = Gateway.serving(engine)
-                        .host(host)
-                        .port(port)
-                        .watch(project.folder().resolve("graphs"))
-                        .runningRoutes(WebConsole.of(engine))
-                        .start()) {
+        try (Engine engine = (registry ? project.builder().fromRegistry() : project.builder()).build();
+                Gateway gateway =
+                        start(Gateway.serving(engine).host(host).port(port).runningRoutes(WebConsole.of(engine)))) {
             // The process ends when its hooks do, so this one stays until the requests in flight have drained.
             Runtime.getRuntime().addShutdownHook(new Thread(() -> {
                 stopping.countDown();
@@ -68,6 +71,13 @@ final class ServeCommand implements Callable<Integer> {
             stopped.complete(true);
         }
         return ExitStatus.SUCCESS;
+    }
+
+    private Gateway start(GatewayBuilder gateway) {
+        return (registry
+                        ? gateway.followRegistry()
+                        : gateway.watch(project.folder().resolve("graphs")))
+                .start();
     }
 
     /** The logger reads its levels when it is first used. Those given in JAVA_OPTS stand. */

@@ -1,0 +1,89 @@
+package io.qdag.cli;
+
+import io.qdag.api.RunResult;
+import io.qdag.api.error.QdagException;
+import io.qdag.api.runs.RunState;
+import io.qdag.core.format.TableFormat;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Durable runs, for people and for scripts. */
+final class RunReport {
+    private RunReport() {}
+
+    static void list(List<RunState> runs, PrintWriter out) throws IOException {
+        table(
+                List.of("id", "graph", "status", "started", "changed"),
+                runs.stream()
+                        .map(run -> List.of(
+                                run.id(),
+                                run.graph(),
+                                run.status().label(),
+                                time(run.createdAt()),
+                                time(run.updatedAt()))),
+                out);
+    }
+
+    static void show(RunState run, PrintWriter out) throws IOException {
+        out.println("Run " + run.id() + " of " + run.graph() + ", started " + time(run.createdAt()) + ": "
+                + run.status().label() + "\n");
+        table(
+                List.of("node", "state", "attempt", "since"),
+                run.nodes().entrySet().stream()
+                        .map(node -> List.of(
+                                node.getKey(),
+                                node.getValue().phase().name().toLowerCase(Locale.ROOT),
+                                String.valueOf(node.getValue().attempt()),
+                                time(node.getValue().since()))),
+                out);
+        RunResult result = run.result();
+        if (result != null) {
+            out.println();
+            TableFormat.write(result.value(), out);
+            result.degraded()
+                    .forEach((node, reason) -> out.println("warning: the result is degraded at node '" + node + "'. "
+                            + TableFormat.printable(reason)));
+        }
+        if (run.error() != null) {
+            out.println();
+            ErrorReport.print(List.of(run.error().toDiagnostic()), out);
+        }
+    }
+
+    static JsonNode json(RunState run) {
+        ObjectNode json = run.summary();
+        ObjectNode nodes = json.putObject("nodes");
+        run.nodes().forEach((path, node) -> nodes.set(path, node.toJson()));
+        RunResult result = run.result();
+        if (result != null) {
+            json.set("result", result.value());
+            result.degraded()
+                    .forEach((node, reason) ->
+                            json.withObjectProperty("degraded").put(node, reason));
+        }
+        QdagException error = run.error();
+        if (error != null) {
+            json.putObject("error")
+                    .put("code", error.code().name())
+                    .put("detail", error.summary())
+                    .put("node", error.node());
+        }
+        return json;
+    }
+
+    private static void table(List<String> headings, Stream<List<String>> rows, PrintWriter out) throws IOException {
+        TableFormat.align(headings, Collections.nCopies(headings.size(), false), rows.toList(), out);
+    }
+
+    private static String time(Instant instant) {
+        return instant.truncatedTo(ChronoUnit.SECONDS).toString();
+    }
+}
