@@ -22,10 +22,18 @@ import tools.jackson.databind.node.ArrayNode;
 final class GatewayOptions implements AutoCloseable {
     private static final String CREDENTIAL = "QDAG_TOKEN";
 
-    @Option(names = "--remote", paramLabel = "URL", order = 30, description = "Run the gateway's graph of this name there, with the key or token in QDAG_TOKEN.")
+    @Option(
+            names = "--remote",
+            paramLabel = "URL",
+            order = 30,
+            description = "Run the gateway's graph of this name there, with the key or token in QDAG_TOKEN.")
     private @Nullable URI remote;
 
-    @Option(names = "--via", paramLabel = "URL", order = 31, description = "Run here, but send SQL through this gateway's sources. For admins.")
+    @Option(
+            names = "--via",
+            paramLabel = "URL",
+            order = 31,
+            description = "Run here, but send SQL through this gateway's sources. For admins.")
     private @Nullable URI via;
 
     private @Nullable GatewayClient client;
@@ -45,7 +53,8 @@ final class GatewayOptions implements AutoCloseable {
      * @param usesLocalOptions whether the command has options that only a run in this process can honour
      * @param trace where to show the run's nodes, if anywhere
      */
-    RunResult run(String graph, RequestOptions request, boolean usesLocalOptions, @Nullable PrintWriter trace) throws IOException {
+    RunResult run(String graph, RequestOptions request, boolean usesLocalOptions, @Nullable PrintWriter trace)
+            throws IOException {
         if (usesLocalOptions || via != null) {
             throw new QdagException(ErrorCode.INVALID_INPUT, "--remote cannot be used with --node, --record or --via.")
                     .withHint("Use --via in its place, to run the graph here on the gateway's sources.");
@@ -53,11 +62,26 @@ final class GatewayOptions implements AutoCloseable {
         GatewayClient gateway = connect(Objects.requireNonNull(remote));
         ArrayNode nodes = Json.array();
         try {
-            RunRequest asked = request.request(graph, Outline.of(gateway.describe(graph).path("input")));
-            return trace == null ? gateway.execute(asked) : gateway.trace(asked, whole -> whole.path("nodes").forEach(node ->
-                    nodes.add(node.asObject().retain("path", "type", "status", "startMs", "durationMs", "rows", "cached"))));
+            RunRequest asked =
+                    request.request(graph, Outline.of(gateway.describe(graph).path("input")));
+            return trace == null
+                    ? gateway.execute(asked)
+                    : gateway.trace(
+                            asked,
+                            whole -> whole.path("nodes")
+                                    .forEach(node -> nodes.add(node.asObject()
+                                            .retain(
+                                                    "path",
+                                                    "type",
+                                                    "status",
+                                                    "startMs",
+                                                    "durationMs",
+                                                    "rows",
+                                                    "cached"))));
         } catch (QdagException failure) {
-            throw failure.code() == ErrorCode.UNAUTHENTICATED ? failure.withHint("Put a valid key or token in " + CREDENTIAL + ".") : failure;
+            throw failure.code() == ErrorCode.UNAUTHENTICATED
+                    ? failure.withHint("Put a valid key or token in " + CREDENTIAL + ".")
+                    : failure;
         } finally {
             if (trace != null && !nodes.isEmpty()) {
                 TableFormat.write(nodes, trace);
@@ -74,7 +98,9 @@ final class GatewayOptions implements AutoCloseable {
 
     private GatewayClient connect(URI gateway) {
         GatewayClient.Builder builder = GatewayClient.to(gateway);
-        Optional.ofNullable(System.getenv(CREDENTIAL)).filter(secret -> !secret.isBlank()).ifPresent(builder::credential);
+        Optional.ofNullable(System.getenv(CREDENTIAL))
+                .filter(secret -> !secret.isBlank())
+                .ifPresent(builder::credential);
         client = builder.build();
         return client;
     }

@@ -1,11 +1,11 @@
 package io.qdag.cli;
 
-import io.qdag.core.schema.Outline;
 import io.qdag.api.RunRequest;
 import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.QdagException;
 import io.qdag.api.value.Json;
 import io.qdag.core.graph.GraphDefinition;
+import io.qdag.core.schema.Outline;
 import io.qdag.core.yaml.Problems;
 import io.qdag.core.yaml.Quantities;
 import io.qdag.core.yaml.Scalars;
@@ -57,9 +57,13 @@ final class RequestOptions {
             description = "What 'now' is in expressions, such as 2001-03-01T00:00:00Z.")
     private @Nullable Instant now;
 
-    RunRequest request(GraphDefinition graph) { return request(graph.name(), graph.input().outline()); }
+    RunRequest request(GraphDefinition graph) {
+        return request(graph.name(), graph.input().outline());
+    }
 
-RunRequest request(String graph, Outline schema) { JsonNode given = Assignments.apply(assignments, read(input, "--input"), schema); return new RunRequest(graph, given, read(principal, "--principal"), now);
+    RunRequest request(String graph, Outline schema) {
+        JsonNode given = Assignments.apply(assignments, read(input, "--input"), schema);
+        return new RunRequest(graph, given, read(principal, "--principal"), now);
     }
 
     static JsonNode read(@Nullable String argument, String option) {

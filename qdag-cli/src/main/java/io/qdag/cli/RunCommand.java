@@ -80,21 +80,27 @@ final class RunCommand implements Callable<Integer> {
     private @Nullable Path traceFile;
 
     @Mixin
-private GatewayOptions gateway;
+    private GatewayOptions gateway;
 
-@Mixin
-private ProjectOptions project;
+    @Mixin
+    private ProjectOptions project;
 
     @Override
     public Integer call() throws IOException {
-try (GatewayOptions options = gateway) {
-if (!options.isRemote()) { return runHere(); }
-print(options.run(graph, request, node != null || recording != null, trace ? command.commandLine().getErr() : null));
-return ExitStatus.SUCCESS;
-}
-}
+        try (GatewayOptions options = gateway) {
+            if (!options.isRemote()) {
+                return runHere();
+            }
+            print(options.run(
+                    graph,
+                    request,
+                    node != null || recording != null,
+                    trace ? command.commandLine().getErr() : null));
+            return ExitStatus.SUCCESS;
+        }
+    }
 
-private int runHere() throws IOException {
+    private int runHere() throws IOException {
         try (var sleep = new SleepingRun(command.commandLine().getErr());
                 Engine engine = sleep.build(gateway.route(project.builderFor(graph)))) {
             RunRequest asked = request.request(engine.graphs().entry().orElseThrow());

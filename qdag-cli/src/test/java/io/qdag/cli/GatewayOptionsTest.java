@@ -54,14 +54,22 @@ class GatewayOptionsTest {
 
         assertThat(run.status()).isEqualTo(2);
         assertThat(run.err()).contains("UNKNOWN_GRAPH", "Echo");
-        assertThat(Qdag.in(project, "run", "Echo", "--remote", url, "--node", "same").status()).isEqualTo(2);
+        assertThat(Qdag.in(project, "run", "Echo", "--remote", url, "--node", "same")
+                        .status())
+                .isEqualTo(2);
     }
 
     @Test
     void aLocalGraphReachesTheGatewaysSource() throws IOException {
         Qdag.write(project.resolve("qdag.yaml"), "sources: {db: {type: duckdb}}");
-        Qdag.write(project.resolve("graphs/draft.yaml"), "{name: Draft, target: q, nodes: {q: {type: SQL, source: db, sql: SELECT n FROM t}}}");
+        Qdag.write(
+                project.resolve("graphs/draft.yaml"),
+                "{name: Draft, target: q, nodes: {q: {type: SQL, source: db, sql: SELECT n FROM t}}}");
 
-        assertThat(Qdag.in(project, "run", "Draft", "--via", url).json().at("/data/0/n").asInt()).isEqualTo(7);
+        assertThat(Qdag.in(project, "run", "Draft", "--via", url)
+                        .json()
+                        .at("/data/0/n")
+                        .asInt())
+                .isEqualTo(7);
     }
 }

@@ -21,7 +21,8 @@ record Answer(int status, HttpHeaders headers, JsonNode body) {
     }
 
     static QdagException foreign(int status) {
-        return new QdagException(ErrorCode.UNAVAILABLE, "The reply, with status " + status + ", is not a QDAG gateway's.")
+        return new QdagException(
+                        ErrorCode.UNAVAILABLE, "The reply, with status " + status + ", is not a QDAG gateway's.")
                 .withHint("Check the gateway's address, and any proxy in front of it.")
                 .withTransient(status == 429 || status >= 502);
     }
@@ -32,13 +33,22 @@ record Answer(int status, HttpHeaders headers, JsonNode body) {
             return foreign(status);
         }
         // A newer gateway may know more codes.
-        ErrorCode code = Stream.of(ErrorCode.values()).filter(known -> known.name().equals(name)).findFirst().orElse(ErrorCode.INTERNAL);
+        ErrorCode code = Stream.of(ErrorCode.values())
+                .filter(known -> known.name().equals(name))
+                .findFirst()
+                .orElse(ErrorCode.INTERNAL);
         String summary = body.get("detail").stringValue();
-        String diagnosis = body.at("/diagnostic/message").stringValue("").replace(summary, "").strip();
+        String diagnosis = body.at("/diagnostic/message")
+                .stringValue("")
+                .replace(summary, "")
+                .strip();
         var failure = new QdagException(code, summary)
-                .withDetail((diagnosis + "\nThe gateway's log has it as request " + body.path("requestId").asString("") + ".").strip())
+                .withDetail((diagnosis + "\nThe gateway's log has it as request "
+                                + body.path("requestId").asString("") + ".")
+                        .strip())
                 .withHint(body.path("hint").stringValue(null))
-                .withTransient(body.path("transient").asBoolean(false) || headers.firstValue("Retry-After").isPresent());
+                .withTransient(body.path("transient").asBoolean(false)
+                        || headers.firstValue("Retry-After").isPresent());
         return body.hasNonNull("node") ? failure.withNode(body.get("node").asString()) : failure;
     }
 }

@@ -38,10 +38,20 @@ final class Connection implements AutoCloseable {
     private final Duration timeout;
     private final HttpClient client;
 
-    Connection(URI gateway, Supplier<Optional<String>> credential, Supplier<Map<String, String>> headers, Duration timeout) {
+    Connection(
+            URI gateway,
+            Supplier<Optional<String>> credential,
+            Supplier<Map<String, String>> headers,
+            Duration timeout) {
         boolean web = "http".equals(gateway.getScheme()) || "https".equals(gateway.getScheme());
-        if (!web || gateway.getHost() == null || gateway.getUserInfo() != null || gateway.getQuery() != null || gateway.getFragment() != null) {
-            throw new QdagException(ErrorCode.INVALID_INPUT, "A gateway's address looks like https://qdag.example.com or http://127.0.0.1:8080.");
+        if (!web
+                || gateway.getHost() == null
+                || gateway.getUserInfo() != null
+                || gateway.getQuery() != null
+                || gateway.getFragment() != null) {
+            throw new QdagException(
+                    ErrorCode.INVALID_INPUT,
+                    "A gateway's address looks like https://qdag.example.com or http://127.0.0.1:8080.");
         }
         this.base = gateway.toString().replaceFirst("/$", "");
         this.credential = credential;
@@ -62,7 +72,12 @@ final class Connection implements AutoCloseable {
     static Map<String, String> naming(JsonNode principal) {
         return principal.isEmpty()
                 ? Map.of()
-                : Map.of("QDAG-Principal", Json.mapper().writer().with(JsonWriteFeature.ESCAPE_NON_ASCII).writeValueAsString(principal));
+                : Map.of(
+                        "QDAG-Principal",
+                        Json.mapper()
+                                .writer()
+                                .with(JsonWriteFeature.ESCAPE_NON_ASCII)
+                                .writeValueAsString(principal));
     }
 
     Answer get(String path) {
@@ -75,7 +90,9 @@ final class Connection implements AutoCloseable {
             try {
                 Answer answer = get(path);
                 // A run's own failure names its node, and asking again would not change it.
-                if ((answer.status() != 429 && answer.status() != 503) || answer.body().has("node") || answer.body().path("code").asString("").equals("CANCELLED")) {
+                if ((answer.status() != 429 && answer.status() != 503)
+                        || answer.body().has("node")
+                        || answer.body().path("code").asString("").equals("CANCELLED")) {
                     return answer;
                 }
             } catch (QdagException failure) {
@@ -99,7 +116,8 @@ final class Connection implements AutoCloseable {
     }
 
     void deleteInBackground(String path) {
-        var unused = client.sendAsync(request(path).timeout(CONNECT_TIMEOUT).DELETE().build(), BodyHandlers.discarding());
+        var unused =
+                client.sendAsync(request(path).timeout(CONNECT_TIMEOUT).DELETE().build(), BodyHandlers.discarding());
     }
 
     @Override
@@ -113,7 +131,9 @@ final class Connection implements AutoCloseable {
         credential.get().map(String::strip).ifPresent(secret -> {
             // The JDK's own refusal would quote it.
             if (!SENDABLE.matcher(secret).matches()) {
-                throw new QdagException(ErrorCode.UNAUTHENTICATED, "The credential is empty, or has a character that a header cannot carry.");
+                throw new QdagException(
+                        ErrorCode.UNAUTHENTICATED,
+                        "The credential is empty, or has a character that a header cannot carry.");
             }
             request.setHeader("Authorization", "Bearer " + secret);
         });
@@ -132,7 +152,8 @@ final class Connection implements AutoCloseable {
         } catch (ExecutionException failure) {
             Throwable cause = Objects.requireNonNullElse(failure.getCause(), failure);
             throw new QdagException(ErrorCode.UNAVAILABLE, "The gateway could not be reached.", cause)
-                    .withDetail(base + ": " + Objects.requireNonNullElse(cause.getMessage(), "no connection could be made"))
+                    .withDetail(
+                            base + ": " + Objects.requireNonNullElse(cause.getMessage(), "no connection could be made"))
                     .withTransient(true);
         } finally {
             // This closes the connection of an unfinished request, which is how the gateway learns to stop the run.
@@ -142,7 +163,10 @@ final class Connection implements AutoCloseable {
 
     private static Answer read(HttpResponse<byte[]> response) {
         try {
-            return new Answer(response.statusCode(), response.headers(), Json.mapper().readValue(response.body(), JsonNode.class));
+            return new Answer(
+                    response.statusCode(),
+                    response.headers(),
+                    Json.mapper().readValue(response.body(), JsonNode.class));
         } catch (JacksonException unreadable) {
             throw Answer.foreign(response.statusCode());
         }

@@ -110,7 +110,8 @@ public final class GatewayClient implements GraphRunner {
         if (now != null) {
             headers.put("QDAG-Now", now.toString());
         }
-        Answer answer = connection.post("/v1/graphs/" + Connection.segment(request.graph()) + "/execute" + query, headers, request.input());
+        Answer answer = connection.post(
+                "/v1/graphs/" + Connection.segment(request.graph()) + "/execute" + query, headers, request.input());
         answer.body().optional("trace").ifPresent(trace);
         if (answer.status() == 202) {
             return await("/v1/runs/" + Connection.segment(answer.member("id").asString()));
@@ -124,7 +125,10 @@ public final class GatewayClient implements GraphRunner {
         try {
             String status;
             do {
-                status = connection.getPatiently(run + "?wait=20s").member("status").asString();
+                status = connection
+                        .getPatiently(run + "?wait=20s")
+                        .member("status")
+                        .asString();
             } while (UNFINISHED.contains(status));
             Answer answer = connection.getPatiently(run + "/result");
             var degraded = new LinkedHashMap<String, String>();
@@ -136,7 +140,9 @@ public final class GatewayClient implements GraphRunner {
             if (Thread.currentThread().isInterrupted()) {
                 connection.deleteInBackground(run);
             }
-            throw failure.code() == ErrorCode.UNAVAILABLE ? failure.withHint("The run goes on: see " + run + ".").withTransient(false) : failure;
+            throw failure.code() == ErrorCode.UNAVAILABLE
+                    ? failure.withHint("The run goes on: see " + run + ".").withTransient(false)
+                    : failure;
         }
     }
 

@@ -27,7 +27,8 @@ final class GatewaySource implements SqlSource {
     GatewaySource(Connection connection, JsonNode entry) {
         this.connection = connection;
         this.name = entry.path("name").asString();
-        this.nodeTypes = entry.path("nodeTypes").valueStream().map(JsonNode::asString).collect(Collectors.toUnmodifiableSet());
+        this.nodeTypes =
+                entry.path("nodeTypes").valueStream().map(JsonNode::asString).collect(Collectors.toUnmodifiableSet());
         this.dialect = dialect(entry.path("dialect").asString(), name);
     }
 
@@ -45,7 +46,8 @@ final class GatewaySource implements SqlSource {
     public Reply send(SqlQuery query, SourceCall call) throws InterruptedException {
         var headers = new HashMap<>(call.headers());
         headers.putAll(Connection.naming(call.principal()));
-        JsonNode body = query.describe().asObject().put("timeoutMs", call.timeout().toMillis());
+        JsonNode body =
+                query.describe().asObject().put("timeoutMs", call.timeout().toMillis());
         try {
             Answer answer = connection.post("/v1/sources/" + Connection.segment(name) + "/query", headers, body);
             JsonNode value = answer.member("value");
@@ -69,7 +71,9 @@ final class GatewaySource implements SqlSource {
                         ServiceLoader.load(SourceType.class).stream().flatMap(type -> type.get().dialects().stream()))
                 .filter(known -> SqlDialect.idOf(known).equals(id))
                 .findFirst()
-                .orElseThrow(() -> new QdagException(ErrorCode.UNKNOWN_TYPE, "The gateway's source '" + source + "' speaks a dialect that is not known here.")
+                .orElseThrow(() -> new QdagException(
+                                ErrorCode.UNKNOWN_TYPE,
+                                "The gateway's source '" + source + "' speaks a dialect that is not known here.")
                         .withDetail("The dialect is " + id + ".")
                         .withHint("Put that source's extension on the class path, in the gateway's version."));
     }

@@ -36,8 +36,12 @@ class GatewayClientTest {
             .build();
     private final Gateway gateway = Gateway.serving(engine)
             .port(0)
-            .routes(router -> router.post("/proxy/v1/graphs/{name}/execute", Access.OPEN, exchange -> exchange.send(
-                    Integer.parseInt(exchange.parameter("name")), Json.object().put("message", "Hello."))))
+            .routes(router -> router.post(
+                    "/proxy/v1/graphs/{name}/execute",
+                    Access.OPEN,
+                    exchange -> exchange.send(
+                            Integer.parseInt(exchange.parameter("name")),
+                            Json.object().put("message", "Hello."))))
             .start();
 
     @AfterEach
@@ -60,13 +64,16 @@ class GatewayClientTest {
 
     @Test
     void itsOwnTimeoutEndsTheWait() {
-        assertThat(failure(GatewayClient.to(gateway.url()).timeout(Duration.ofMillis(20)), "Stuck").code()).isEqualTo(ErrorCode.TIMEOUT);
+        assertThat(failure(GatewayClient.to(gateway.url()).timeout(Duration.ofMillis(20)), "Stuck")
+                        .code())
+                .isEqualTo(ErrorCode.TIMEOUT);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"200", "202", "302", "502"})
     void anotherServersReplyIsNeverTakenForAResult(String status) {
-        assertThat(failure(GatewayClient.to(gateway.url().resolve("/proxy/")), status)).hasMessageContaining("is not a QDAG gateway's");
+        assertThat(failure(GatewayClient.to(gateway.url().resolve("/proxy/")), status))
+                .hasMessageContaining("is not a QDAG gateway's");
     }
 
     @Test
@@ -81,7 +88,9 @@ class GatewayClientTest {
 
     @Test
     void aCredentialThatCannotBeSentIsNotQuoted() {
-        assertThat(failure(GatewayClient.to(gateway.url()).credential("hunter2\nmore"), "Stuck")).hasMessageContaining("UNAUTHENTICATED").hasMessageNotContaining("hunter2");
+        assertThat(failure(GatewayClient.to(gateway.url()).credential("hunter2\nmore"), "Stuck"))
+                .hasMessageContaining("UNAUTHENTICATED")
+                .hasMessageNotContaining("hunter2");
     }
 
     private static QdagException failure(GatewayClient.Builder builder, String graph) {

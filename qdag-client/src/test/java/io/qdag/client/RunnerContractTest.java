@@ -41,10 +41,17 @@ class RunnerContractTest {
         engine = Engine.builder().project(project).build();
         gateway = Gateway.serving(engine).port(0).start();
         client = GatewayClient.to(gateway.url()).credential("admin-key").build();
-        Path withoutData = Files.writeString(developersFolder.resolve("qdag.yaml"), "sources: {shop: {type: duckdb, tables: {sales: '${UNSET}'}}}");
-        throughGateway = Engine.builder().project(project).config(withoutData).replaceSources(client.sources()).build();
-        mock = MockEngine.ofProject(project).table("sales", "[{tenant: a, city: Zürich, amount: 10}, {tenant: a, city: \"L'Aquila\", amount: 5}, {tenant: é, city: Zürich, amount: 70}]")
-                ;
+        Path withoutData = Files.writeString(
+                developersFolder.resolve("qdag.yaml"), "sources: {shop: {type: duckdb, tables: {sales: '${UNSET}'}}}");
+        throughGateway = Engine.builder()
+                .project(project)
+                .config(withoutData)
+                .replaceSources(client.sources())
+                .build();
+        mock = MockEngine.ofProject(project)
+                .table(
+                        "sales",
+                        "[{tenant: a, city: Zürich, amount: 10}, {tenant: a, city: \"L'Aquila\", amount: 5}, {tenant: é, city: Zürich, amount: 70}]");
     }
 
     @AfterAll
@@ -61,25 +68,35 @@ class RunnerContractTest {
 
         @Test
         void itRunsAGraphOnItsInputForItsPrincipal() {
-            assertThat(runner().execute(total("a", Map.of("city", "L'Aquila"))).value().asInt()).isEqualTo(5);
+            assertThat(runner().execute(total("a", Map.of("city", "L'Aquila")))
+                            .value()
+                            .asInt())
+                    .isEqualTo(5);
             assertThat(runner().execute(total("é", Map.of())).value().asInt()).isEqualTo(70);
         }
 
         @Test
         void itRunsAsAFutureToo() {
-            assertThat(runner().submit(total("a", Map.of())).join().value().asInt()).isEqualTo(10);
-            assertThatThrownBy(runner().submit(total("a", Map.of("town", "x")))::join).hasCauseInstanceOf(QdagException.class);
+            assertThat(runner().submit(total("a", Map.of())).join().value().asInt())
+                    .isEqualTo(10);
+            assertThatThrownBy(runner().submit(total("a", Map.of("town", "x")))::join)
+                    .hasCauseInstanceOf(QdagException.class);
         }
 
         @ParameterizedTest
-        @ValueSource(strings = {"123456789012345678901234567890", "0.10", "null", "{\"result\":1,\"degraded\":{\"a\":\"b\"}}"})
+        @ValueSource(
+                strings = {"123456789012345678901234567890", "0.10", "null", "{\"result\":1,\"degraded\":{\"a\":\"b\"}}"
+                })
         void valuesStayExact(String value) {
             assertThat(runner().run("Echo", Json.parse(value))).hasToString(value);
         }
 
         @Test
         void theTimeCanBeSet() {
-            assertThat(runner().execute(RunRequest.of("Today").withNow(Instant.parse("2001-03-01T00:00:00Z"))).value().asString()).isEqualTo("2001-03-01T00:00:00Z");
+            assertThat(runner().execute(RunRequest.of("Today").withNow(Instant.parse("2001-03-01T00:00:00Z")))
+                            .value()
+                            .asString())
+                    .isEqualTo("2001-03-01T00:00:00Z");
         }
 
         @Test
@@ -94,7 +111,8 @@ class RunnerContractTest {
         void aFailureNamesItsNodeAndSaysWhy() {
             QdagException failure = failure(total("a", Map.of("city", "Nowhere")));
 
-            assertThat(List.of(failure.code(), failure.node(), failure.summary())).containsExactly(ErrorCode.ASSERTION_FAILED, "rows", "There are no sales there.");
+            assertThat(List.of(failure.code(), failure.node(), failure.summary()))
+                    .containsExactly(ErrorCode.ASSERTION_FAILED, "rows", "There are no sales there.");
         }
 
         @Test
@@ -102,10 +120,10 @@ class RunnerContractTest {
             GraphRunner runner = runner();
 
             assertThat(runner.execute(RunRequest.of("Resilient")).degraded()).containsOnlyKeys("unreliable");
-            assertThat(catchThrowableOfType(QdagException.class, () -> runner.run("Resilient", Map.of())).code()).isEqualTo(ErrorCode.DEGRADED);
+            assertThat(catchThrowableOfType(QdagException.class, () -> runner.run("Resilient", Map.of()))
+                            .code())
+                    .isEqualTo(ErrorCode.DEGRADED);
         }
-
-        
 
         private QdagException failure(RunRequest request) {
             return catchThrowableOfType(QdagException.class, () -> runner().execute(request));

@@ -108,7 +108,8 @@ class WatchTest {
 
     @Test
     void hangingUpCancelsTheRunWhichIsCountedLikeAnyOther() throws Exception {
-        Stream<String> reports = served.watch("PublicSlow", "{\"id\": 1}", ADMIN).body();
+        Stream<String> reports =
+                served.watch("PublicSlow", "{\"id\": 1}", ADMIN).body();
         ASKED.take();
         reports.close();
 

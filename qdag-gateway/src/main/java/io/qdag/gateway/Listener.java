@@ -44,7 +44,7 @@ final class Listener {
         // Each connection would keep a cache of its own, and there may be thousands.
         http.setHeaderCacheSize(0);
         // No acceptor threads: the selector accepts, so stopping interrupts no thread that holds a new connection.
-connector = new ServerConnector(server, 0, -1, new HttpConnectionFactory(http));
+        connector = new ServerConnector(server, 0, -1, new HttpConnectionFactory(http));
         connector.setHost(address.getHostAddress());
         connector.setPort(port);
         connector.setAcceptQueueSize(4096);
@@ -82,10 +82,10 @@ connector = new ServerConnector(server, 0, -1, new HttpConnectionFactory(http));
 
     /** Takes no more requests, and waits for those in flight. */
     void stop() {
-// First, so that a new connection is refused at once and not left in the backlog while others drain.
-connector.setAccepting(false);
-connector.close();
-try {
+        // First, so that a new connection is refused at once and not left in the backlog while others drain.
+        connector.setAccepting(false);
+        connector.close();
+        try {
             server.stop();
         } catch (Exception failure) {
             LOG.warn("Some requests did not finish in time: {}", failure.toString());

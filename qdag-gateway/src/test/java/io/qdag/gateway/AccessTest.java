@@ -27,7 +27,9 @@ class AccessTest {
 
     @BeforeAll
     static void serve(@TempDir Path folder) throws IOException {
-        served = new Served(folder, Served.KEYS,
+        served = new Served(
+                folder,
+                Served.KEYS,
                 graph("SalesTotal", "{type: CALL, graph: SalesInner}") + "description: The total.\nowner: finance",
                 jq("SalesInner", "$QDAG_PRINCIPAL.tenant") + "internal: true",
                 graph("SalesReport", "{type: CALL, graph: SalesTotal}"),
@@ -46,7 +48,16 @@ class AccessTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"/v1/graphs", "/v1/graphs/SalesTotal", "/openapi.json", "/metrics", "/v1/reload", "/v1/sources", "/v1/caller"})
+    @ValueSource(
+            strings = {
+                "/v1/graphs",
+                "/v1/graphs/SalesTotal",
+                "/openapi.json",
+                "/metrics",
+                "/v1/reload",
+                "/v1/sources",
+                "/v1/caller"
+            })
     void everythingButHealthNeedsACredential(String path) {
         assertThat(served.get(null, path).problem()).isEqualTo("401 UNAUTHENTICATED");
         assertThat(served.get("wrong", path).header("WWW-Authenticate")).isEqualTo("Bearer");
@@ -103,12 +114,21 @@ class AccessTest {
     @Test
     void withoutCredentialsItServesThisMachineButNoForeignPage() throws IOException {
         try (var open = new Served(folder, "", jq("One", "1"))) {
-            assertThat(open.execute(null, "One", "", "Origin", open.gateway.url().toString()).status()).isEqualTo(200);
+            assertThat(open.execute(
+                                    null,
+                                    "One",
+                                    "",
+                                    "Origin",
+                                    open.gateway.url().toString())
+                            .status())
+                    .isEqualTo(200);
             for (String origin : List.of("https://other.example", "null", "http://127.0.0.1:1")) {
-                assertThat(open.execute(null, "One", "", "Origin", origin).problem()).isEqualTo("403 FORBIDDEN");
+                assertThat(open.execute(null, "One", "", "Origin", origin).problem())
+                        .isEqualTo("403 FORBIDDEN");
             }
             for (String host : List.of("other.example", "localhost.other.example", "127.0.0.1.other.example")) {
-                assertThat(open.rawReply("GET /v1/graphs HTTP/1.1\nHost: " + host + "\nConnection: close\n\n")).startsWith("HTTP/1.1 403");
+                assertThat(open.rawReply("GET /v1/graphs HTTP/1.1\nHost: " + host + "\nConnection: close\n\n"))
+                        .startsWith("HTTP/1.1 403");
             }
         }
     }
@@ -116,12 +136,14 @@ class AccessTest {
     @Test
     void withoutCredentialsItDoesNotListenBeyondLoopback() {
         // No port is valid here, so nothing could be opened even if the guard failed.
-        assertThatThrownBy(() -> new Served(folder, "", options -> options.host("0.0.0.0").port(-1))).hasMessageContaining("loopback only");
+        assertThatThrownBy(() -> new Served(
+                        folder, "", options -> options.host("0.0.0.0").port(-1)))
+                .hasMessageContaining("loopback only");
     }
 
     @ParameterizedTest
-@ValueSource(strings = {"server: {apiKeys: []}", "server:\n  apiKeys:\n", "server:\n  jwt:\n"})
-void takingOutTheLastCredentialAdmitsNobody(String settings) throws IOException {
+    @ValueSource(strings = {"server: {apiKeys: []}", "server:\n  apiKeys:\n", "server:\n  jwt:\n"})
+    void takingOutTheLastCredentialAdmitsNobody(String settings) throws IOException {
         try (var closed = new Served(folder, settings)) {
             assertThat(closed.get(null, "/v1/graphs").status()).isEqualTo(401);
         }
@@ -140,6 +162,9 @@ void takingOutTheLastCredentialAdmitsNobody(String settings) throws IOException 
             tracing: {url: collector}                                                             | not an http
             """)
     void aMistakeInTheSettingsStopsItFromStarting(String settings, String message) {
-        assertThatThrownBy(() -> new Served(folder, "server: {" + settings + "}")).isInstanceOf(InvalidProjectException.class).hasMessageContaining("qdag.yaml:1:").hasMessageContaining(message);
+        assertThatThrownBy(() -> new Served(folder, "server: {" + settings + "}"))
+                .isInstanceOf(InvalidProjectException.class)
+                .hasMessageContaining("qdag.yaml:1:")
+                .hasMessageContaining(message);
     }
 }

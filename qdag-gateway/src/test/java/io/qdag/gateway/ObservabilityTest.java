@@ -29,7 +29,9 @@ class ObservabilityTest {
     private static final String TRACE = "0af7651916cd43dd8448eb211c80319c";
     private static final String PARENT = "00-" + TRACE + "-b7ad6b7169203331-01";
     private static final String[] GRAPHS = {
-        graph("Sales", "{type: CALL, graph: Inner, forEach: '[1]', input: '{}'}"), sql("Inner", "SELECT classified"), sql("SalesBroken", "SELECT broken")
+        graph("Sales", "{type: CALL, graph: Inner, forEach: '[1]', input: '{}'}"),
+        sql("Inner", "SELECT classified"),
+        sql("SalesBroken", "SELECT broken")
     };
 
     @TempDir
@@ -38,7 +40,8 @@ class ObservabilityTest {
     @Test
     void metricsAreByGraphNodeAndCallerAndNeverByARequestsText() throws IOException {
         try (var served = new Served(folder, Served.KEYS + "caches: [{name: all, match: '*/*/*', ttl: 1h}]", GRAPHS)) {
-            Stream.of("Sales", "Sales", "SalesBroken", "SalesMadeUp").forEach(graph -> served.execute("a-key", graph, ""));
+            Stream.of("Sales", "Sales", "SalesBroken", "SalesMadeUp")
+                    .forEach(graph -> served.execute("a-key", graph, ""));
 
             assertThat(served.get("scraper-key", "/metrics").text())
                     .contains(
@@ -59,19 +62,26 @@ class ObservabilityTest {
     @Test
     void eachNodeHasASpanInTheCallersTraceAndItsSourceContinuesIt() throws IOException {
         var exporter = InMemorySpanExporter.create();
-        try (var provider = SdkTracerProvider.builder().addSpanProcessor(SimpleSpanProcessor.create(exporter)).build();
+        try (var provider = SdkTracerProvider.builder()
+                        .addSpanProcessor(SimpleSpanProcessor.create(exporter))
+                        .build();
                 var served = new Served(folder, "", options -> options.tracerProvider(provider), GRAPHS)) {
             served.execute(null, "Sales", "", "traceparent", PARENT);
 
             List<SpanData> spans = exporter.getFinishedSpanItems();
             assertThat(spans).extracting(SpanData::getName).containsExactly("Inner.out", "Sales.out", "Sales");
-            assertThat(spans).extracting(SpanData::getParentSpanId).containsExactly(spans.get(1).getSpanId(), spans.get(2).getSpanId(), "b7ad6b7169203331");
-            assertThat(served.calls.getFirst().headers().get("traceparent")).startsWith("00-" + TRACE + "-" + spans.getFirst().getSpanId());
+            assertThat(spans)
+                    .extracting(SpanData::getParentSpanId)
+                    .containsExactly(spans.get(1).getSpanId(), spans.get(2).getSpanId(), "b7ad6b7169203331");
+            assertThat(served.calls.getFirst().headers().get("traceparent"))
+                    .startsWith("00-" + TRACE + "-" + spans.getFirst().getSpanId());
             assertThat(spans.toString()).doesNotContain("classified");
 
             exporter.reset();
             served.execute(null, "SalesBroken", "");
-            assertThat(exporter.getFinishedSpanItems()).hasSize(2).allMatch(span -> span.getStatus().getStatusCode() == StatusCode.ERROR);
+            assertThat(exporter.getFinishedSpanItems())
+                    .hasSize(2)
+                    .allMatch(span -> span.getStatus().getStatusCode() == StatusCode.ERROR);
         }
     }
 
@@ -81,8 +91,11 @@ class ObservabilityTest {
             served.execute(null, "Sales", "", "traceparent", PARENT, "tracestate", "vendor=1", "X-Request-Id", "first");
             served.execute(null, "Sales", "", "traceparent", "nonsense", "X-Request-Id", "second");
 
-            assertThat(served.calls).extracting(SourceCall::headers)
-                    .containsExactly(Map.of("traceparent", PARENT, "tracestate", "vendor=1", "X-Request-Id", "first"), Map.of("X-Request-Id", "second"));
+            assertThat(served.calls)
+                    .extracting(SourceCall::headers)
+                    .containsExactly(
+                            Map.of("traceparent", PARENT, "tracestate", "vendor=1", "X-Request-Id", "first"),
+                            Map.of("X-Request-Id", "second"));
         }
     }
 
@@ -95,7 +108,11 @@ class ObservabilityTest {
             exchange.sendResponseHeaders(200, -1);
         });
         collector.start();
-        try (var served = new Served(folder, "server: {tracing: {url: 'http://127.0.0.1:" + collector.getAddress().getPort() + "/v1/traces'}}", GRAPHS)) {
+        try (var served = new Served(
+                folder,
+                "server: {tracing: {url: 'http://127.0.0.1:"
+                        + collector.getAddress().getPort() + "/v1/traces'}}",
+                GRAPHS)) {
             served.execute(null, "Sales", "");
         } finally {
             collector.stop(0);

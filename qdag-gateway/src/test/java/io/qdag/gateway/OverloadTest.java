@@ -1,11 +1,11 @@
 package io.qdag.gateway;
 
-import java.net.http.HttpTimeoutException;
 import static io.qdag.gateway.Served.jq;
 import static io.qdag.gateway.Served.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.net.http.HttpTimeoutException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,7 +25,8 @@ class OverloadTest {
     @Test
     void aGreedyCallerOrTenantIsRefusedWhileOthersAreServed() throws Exception {
         try (var served = new Served(folder, Served.KEYS + "  concurrency: {caller: 2, tenant: 3}", GRAPHS)) {
-            var running = new ArrayList<>(List.of(served.hold("a-key", "SalesSlow"), served.hold("a-key", "SalesSlow")));
+            var running =
+                    new ArrayList<>(List.of(served.hold("a-key", "SalesSlow"), served.hold("a-key", "SalesSlow")));
             Served.Answer refused = served.execute("a-key", "SalesQuick", "");
             assertThat(refused.problem()).isEqualTo("429 TOO_MANY_REQUESTS");
             assertThat(refused.header("Retry-After")).isEqualTo("1");
@@ -68,7 +69,8 @@ class OverloadTest {
     @Test
     void aCallerThatHangsUpStopsItsQuery() throws Exception {
         try (var served = new Served(folder, "", GRAPHS)) {
-            try (var _ = served.raw("POST /v1/graphs/SalesSlow/execute HTTP/1.1\nHost: localhost\nContent-Length: 0\n\n")) {
+            try (var _ =
+                    served.raw("POST /v1/graphs/SalesSlow/execute HTTP/1.1\nHost: localhost\nContent-Length: 0\n\n")) {
                 served.held.take();
             }
 
@@ -117,7 +119,7 @@ class OverloadTest {
         try {
             return served.get(null, "/health").status() == 200;
         } catch (CompletionException refused) {
-assertThat(refused.getCause()).isNotInstanceOf(HttpTimeoutException.class);
+            assertThat(refused.getCause()).isNotInstanceOf(HttpTimeoutException.class);
             return false;
         }
     }

@@ -1,6 +1,5 @@
 package io.qdag.gateway;
 
-import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.qdag.api.error.ErrorCode;
@@ -22,6 +21,7 @@ import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
@@ -54,7 +54,8 @@ final class Served implements AutoCloseable {
     final Engine engine;
     final Gateway gateway;
 
-    private final HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final HttpClient client =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     record Answer(int status, HttpHeaders headers, String text) {
         JsonNode json() {
@@ -76,7 +77,8 @@ final class Served implements AutoCloseable {
         this(folder, configuration, UnaryOperator.identity(), graphs);
     }
 
-    Served(Path folder, String configuration, UnaryOperator<GatewayBuilder> options, String... graphs) throws IOException {
+    Served(Path folder, String configuration, UnaryOperator<GatewayBuilder> options, String... graphs)
+            throws IOException {
         Files.writeString(folder.resolve("qdag.yaml"), configuration);
         Files.createDirectories(folder.resolve("graphs"));
         for (int index = 0; index < graphs.length; index++) {
@@ -118,7 +120,8 @@ final class Served implements AutoCloseable {
     }
 
     HttpRequest.Builder request(String key, String path, String... headers) {
-        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(gateway.url() + path)).timeout(Duration.ofSeconds(20));
+        HttpRequest.Builder request =
+                HttpRequest.newBuilder(URI.create(gateway.url() + path)).timeout(Duration.ofSeconds(20));
         if (key != null) {
             request.header("Authorization", "Bearer " + key);
         }
@@ -126,7 +129,8 @@ final class Served implements AutoCloseable {
     }
 
     Answer send(HttpRequest.Builder request) {
-        HttpResponse<String> response = client.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString()).join();
+        HttpResponse<String> response = client.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString())
+                .join();
         assertThat(response.body()).doesNotContain("\tat ", "Exception");
         return new Answer(response.statusCode(), response.headers(), response.body());
     }
@@ -168,7 +172,9 @@ final class Served implements AutoCloseable {
             String sql = query.sql().text();
             calls.add(call);
             if (sql.contains("broken")) {
-                throw new QdagException(ErrorCode.SOURCE_FAILED, "Source 'db' failed.").withDetail("In " + sql).withHint("Try the table payroll.");
+                throw new QdagException(ErrorCode.SOURCE_FAILED, "Source 'db' failed.")
+                        .withDetail("In " + sql)
+                        .withHint("Try the table payroll.");
             }
             if (sql.contains("held")) {
                 held.add(sql);

@@ -48,7 +48,11 @@ class TokensTest {
             exchange.close();
         });
         provider.start();
-        served = new Served(folder, settings("/keys"), Served.jq("SalesWho", "[$QDAG_PRINCIPAL.id, $QDAG_PRINCIPAL.tenant]"), Served.jq("Payroll", "1"));
+        served = new Served(
+                folder,
+                settings("/keys"),
+                Served.jq("SalesWho", "[$QDAG_PRINCIPAL.id, $QDAG_PRINCIPAL.tenant]"),
+                Served.jq("Payroll", "1"));
     }
 
     @AfterAll
@@ -77,7 +81,10 @@ class TokensTest {
                 signed(claims().put("iss", "another")),
                 signed(claims().put("aud", "another")),
                 signed(claims(), JWSAlgorithm.ES256, new ECDSASigner(new ECKeyGenerator(Curve.P_256).generate())),
-                signed(claims(), JWSAlgorithm.HS256, new MACSigner(key.toPublicJWK().toString())),
+                signed(
+                        claims(),
+                        JWSAlgorithm.HS256,
+                        new MACSigner(key.toPublicJWK().toString())),
                 new PlainObject(new Payload(claims().toString())).serialize(),
                 "a.b.c",
                 "bnVsbA.bnVsbA.bnVsbA");
@@ -99,11 +106,17 @@ class TokensTest {
     }
 
     private static String settings(String path) {
-        return "server: {jwt: {issuer: login, audience: qdag, allow: 'Sales*', jwksUrl: 'http://127.0.0.1:" + provider.getAddress().getPort() + path + "'}}";
+        return "server: {jwt: {issuer: login, audience: qdag, allow: 'Sales*', jwksUrl: 'http://127.0.0.1:"
+                + provider.getAddress().getPort() + path + "'}}";
     }
 
     private static ObjectNode claims() {
-        return Json.object().put("iss", "login").put("aud", "qdag").put("sub", "ada").put("tenant", new BigInteger("123456789012345678901")).put("exp", Instant.now().getEpochSecond() + 600);
+        return Json.object()
+                .put("iss", "login")
+                .put("aud", "qdag")
+                .put("sub", "ada")
+                .put("tenant", new BigInteger("123456789012345678901"))
+                .put("exp", Instant.now().getEpochSecond() + 600);
     }
 
     private static String signed(JsonNode claims) throws JOSEException {
@@ -111,7 +124,8 @@ class TokensTest {
     }
 
     private static String signed(JsonNode claims, JWSAlgorithm algorithm, JWSSigner signer) throws JOSEException {
-        var token = new JWSObject(new JWSHeader.Builder(algorithm).keyID("first").build(), new Payload(claims.toString()));
+        var token =
+                new JWSObject(new JWSHeader.Builder(algorithm).keyID("first").build(), new Payload(claims.toString()));
         token.sign(signer);
         return token.serialize();
     }

@@ -46,7 +46,9 @@ public class ChainBenchmark {
 
     @Benchmark
     public int peer() {
-        return parSeq.evaluate(Task.callable("first", () -> input + 1).map("second", value -> value + 2).map("third", value -> value + 3));
+        return parSeq.evaluate(Task.callable("first", () -> input + 1)
+                .map("second", value -> value + 2)
+                .map("third", value -> value + 3));
     }
 
     @TearDown

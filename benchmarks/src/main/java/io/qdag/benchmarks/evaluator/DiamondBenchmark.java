@@ -53,7 +53,9 @@ public class DiamondBenchmark {
 
     @Benchmark
     public int peer() {
-        return parSeq.evaluate(Task.callable("top", () -> input + 1).flatMap("spread", DiamondBenchmark::spread).map("bottom", DiamondBenchmark::sum));
+        return parSeq.evaluate(Task.callable("top", () -> input + 1)
+                .flatMap("spread", DiamondBenchmark::spread)
+                .map("bottom", DiamondBenchmark::sum));
     }
 
     private static Task<List<Integer>> spread(int top) {

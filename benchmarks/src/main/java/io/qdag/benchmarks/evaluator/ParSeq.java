@@ -14,7 +14,11 @@ final class ParSeq implements AutoCloseable {
             .setTimerScheduler(timers)
             .setEngineProperty(Engine.MAX_RELATIONSHIPS_PER_TRACE, Integer.getInteger("rel", 0))
             .setEngineProperty(Engine.DRAIN_SERIAL_EXECUTOR_QUEUE, !Boolean.getBoolean("nodrain"))
-            .setEngineProperty(Engine.DEFAULT_TASK_QUEUE, Boolean.getBoolean("fifo") ? "com.linkedin.parseq.internal.FIFOPriorityQueue" : "com.linkedin.parseq.internal.LIFOBiPriorityQueue")
+            .setEngineProperty(
+                    Engine.DEFAULT_TASK_QUEUE,
+                    Boolean.getBoolean("fifo")
+                            ? "com.linkedin.parseq.internal.FIFOPriorityQueue"
+                            : "com.linkedin.parseq.internal.LIFOBiPriorityQueue")
             .build();
 
     int evaluate(Task<Integer> plan) {

@@ -16,7 +16,19 @@ final class Growth {
     private static final Duration MEASURING = Duration.ofSeconds(2);
     private static final int LEAST_ROUNDS = 5;
 
-    private final Report report = new Report("Work", "%s", "Size", "%,d", "ms", "%.3f", "At 10 times the size, ms", "%.3f", "Time", "%.1f×", "Bytes allocated", "%.1f×");
+    private final Report report = new Report(
+            "Work",
+            "%s",
+            "Size",
+            "%,d",
+            "ms",
+            "%.3f",
+            "At 10 times the size, ms",
+            "%.3f",
+            "Time",
+            "%.1f×",
+            "Bytes allocated",
+            "%.1f×");
 
     private Growth() {}
 
@@ -24,10 +36,22 @@ final class Growth {
         var growth = new Growth();
         growth.loading("Load a chain of nodes", 600, Growth::chain);
         growth.running("Run that chain", 600, Growth::chain);
-        growth.running("JQ: group rows", 10_000, rows -> onRows(rows, "{type: JQ, jq: '$left | group_by(.team) | map(map(.amount) | add)'}"));
-        growth.running("TRANSFORM: filter and sort rows", 10_000, rows -> onRows(rows, "{type: TRANSFORM, from: left, filter: .amount > 100, sort: .amount}"));
-        growth.running("JOIN: rows with as many", 10_000, rows -> onRows(rows, "{type: JOIN, dependencies: [left, right], keys: [id]}"));
-        growth.running("SQLITE: the same join", 10_000, rows -> onRows(rows, "{type: SQLITE, sql: 'SELECT * FROM \"left\" JOIN \"right\" USING (id)'}"));
+        growth.running(
+                "JQ: group rows",
+                10_000,
+                rows -> onRows(rows, "{type: JQ, jq: '$left | group_by(.team) | map(map(.amount) | add)'}"));
+        growth.running(
+                "TRANSFORM: filter and sort rows",
+                10_000,
+                rows -> onRows(rows, "{type: TRANSFORM, from: left, filter: .amount > 100, sort: .amount}"));
+        growth.running(
+                "JOIN: rows with as many",
+                10_000,
+                rows -> onRows(rows, "{type: JOIN, dependencies: [left, right], keys: [id]}"));
+        growth.running(
+                "SQLITE: the same join",
+                10_000,
+                rows -> onRows(rows, "{type: SQLITE, sql: 'SELECT * FROM \"left\" JOIN \"right\" USING (id)'}"));
         growth.running("CALL: fan out to items", 100, Growth::fanOut);
         growth.loading("Load registered graphs", 100, Growth::registry);
         growth.running("Run one of them", 100, Growth::registry);
@@ -90,7 +114,10 @@ final class Growth {
     private static String chain(String name, int nodes) {
         return IntStream.range(1, nodes)
                 .mapToObj(index -> "  n" + index + ": {type: JQ, jq: $n" + (index - 1) + " + 1}\n")
-                .collect(Collectors.joining("", "name: " + name + "\ntarget: n" + (nodes - 1) + "\nnodes:\n  n0: {type: LITERAL, value: 0}\n", ""));
+                .collect(Collectors.joining(
+                        "",
+                        "name: " + name + "\ntarget: n" + (nodes - 1) + "\nnodes:\n  n0: {type: LITERAL, value: 0}\n",
+                        ""));
     }
 
     /** The time includes making the rows, as a source would have to. */

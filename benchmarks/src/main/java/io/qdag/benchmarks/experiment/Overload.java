@@ -21,13 +21,40 @@ final class Overload {
             rig.saturate(WARM_UP);
             double capacity = rig.saturate(STAGE);
             System.out.printf(Locale.ROOT, "Capacity: %,.0f requests a second.%n%n", capacity);
-            List<Rig.Tally> tallies = Stream.generate(rig::tally).limit(LOADS.length).toList();
-            Load.open(IntStream.range(0, LOADS.length).mapToObj(index -> new Load.Stage(LOADS[index] * capacity, STAGE, tallies.get(index))).toArray(Load.Stage[]::new));
+            List<Rig.Tally> tallies =
+                    Stream.generate(rig::tally).limit(LOADS.length).toList();
+            Load.open(IntStream.range(0, LOADS.length)
+                    .mapToObj(index -> new Load.Stage(LOADS[index] * capacity, STAGE, tallies.get(index)))
+                    .toArray(Load.Stage[]::new));
 
-            var report = new Report("From second", "%d", "Load", "%.1f×", "Answered", "%,d", "P50 ms", "%,.0f", "P99 ms", "%,.0f", "Refused (503)", "%,d", "P50 ms", "%,.0f", "Failed", "%,d");
+            var report = new Report(
+                    "From second",
+                    "%d",
+                    "Load",
+                    "%.1f×",
+                    "Answered",
+                    "%,d",
+                    "P50 ms",
+                    "%,.0f",
+                    "P99 ms",
+                    "%,.0f",
+                    "Refused (503)",
+                    "%,d",
+                    "P50 ms",
+                    "%,.0f",
+                    "Failed",
+                    "%,d");
             for (int index = 0; index < LOADS.length; index++) {
                 Rig.Tally tally = tallies.get(index);
-                report.row(index * STAGE.toSeconds(), LOADS[index], tally.answered.count(), tally.answered.millisAt(50), tally.answered.millisAt(99), tally.refused.count(), tally.refused.millisAt(50), tally.failed.sum());
+                report.row(
+                        index * STAGE.toSeconds(),
+                        LOADS[index],
+                        tally.answered.count(),
+                        tally.answered.millisAt(50),
+                        tally.answered.millisAt(99),
+                        tally.refused.count(),
+                        tally.refused.millisAt(50),
+                        tally.failed.sum());
             }
         }
     }

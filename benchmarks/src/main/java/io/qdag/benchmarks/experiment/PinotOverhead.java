@@ -42,7 +42,8 @@ final class PinotOverhead {
     /** Takes the file to draw the plot in. */
     public static void main(String[] arguments) throws Exception {
         var experiment = new PinotOverhead();
-        try (var pinot = new PinotProcess(); Engine engine = engine(PinotProcess.BROKER)) {
+        try (var pinot = new PinotProcess();
+                Engine engine = engine(PinotProcess.BROKER)) {
             experiment.warmUp();
             pinot.load();
             for (RunRequest request : List.of(LOW, HIGH)) {
@@ -54,12 +55,15 @@ final class PinotOverhead {
     }
 
     private static Engine engine(URI broker) throws IOException {
-        return Headcount.engine(broker).graph(Headcount.graph().replace(Headcount.NAME, BY_COMPANY).replace("countryCode", "companyCode")).build();
+        return Headcount.engine(broker)
+                .graph(Headcount.graph().replace(Headcount.NAME, BY_COMPANY).replace("countryCode", "companyCode"))
+                .build();
     }
 
     /** Pinot is too slow to give the JIT compiler the runs that it needs, so those go to a stand-in while it starts. */
     private void warmUp() throws IOException {
-        try (var broker = new StandInBroker(Duration.ZERO); Engine engine = engine(broker.url())) {
+        try (var broker = new StandInBroker(Duration.ZERO);
+                Engine engine = engine(broker.url())) {
             HandWritten peer = HandWritten.on(broker.url());
             var runs = new Runs(engine, LOW);
             Load.closed(4, ENGINE_WARM_UP, due -> {
@@ -71,13 +75,37 @@ final class PinotOverhead {
 
     private Plot sweep(Engine engine) {
         var plot = new Plot("Runs a second", "Overhead, ms");
-        var report = new Report("Cardinality", "%s", "Runs a second", "%d", "Overhead P50", "%.3f", "P99", "%.2f", "From arrival, P50", "%.3f", "P99", "%.2f", "Whole run, P50", "%.1f", "P99", "%.1f");
+        var report = new Report(
+                "Cardinality",
+                "%s",
+                "Runs a second",
+                "%d",
+                "Overhead P50",
+                "%.3f",
+                "P99",
+                "%.2f",
+                "From arrival, P50",
+                "%.3f",
+                "P99",
+                "%.2f",
+                "Whole run, P50",
+                "%.1f",
+                "P99",
+                "%.1f");
         for (RunRequest request : List.of(LOW, HIGH)) {
             String cardinality = request.equals(LOW) ? "low" : "high";
             for (int rate : RATES) {
                 var runs = new Runs(engine, request);
                 Load.open(new Load.Stage(rate, STAGE, runs));
-                report.row(cardinality, rate, runs.overhead.millisAt(50), runs.overhead.millisAt(99), runs.fromArrival.millisAt(50), runs.fromArrival.millisAt(99), runs.whole.millisAt(50), runs.whole.millisAt(99));
+                report.row(
+                        cardinality,
+                        rate,
+                        runs.overhead.millisAt(50),
+                        runs.overhead.millisAt(99),
+                        runs.fromArrival.millisAt(50),
+                        runs.fromArrival.millisAt(99),
+                        runs.whole.millisAt(50),
+                        runs.whole.millisAt(99));
                 plot.add("P99, " + cardinality + " cardinality", rate, runs.fromArrival.millisAt(99));
                 plot.add("P50, " + cardinality + " cardinality", rate, runs.fromArrival.millisAt(50));
             }
@@ -100,7 +128,12 @@ final class PinotOverhead {
                 peers.record(System.nanoTime() - due);
             }
         }));
-        System.out.printf(Locale.ROOT, "%nTaking turns at %d runs a second, a whole run's P50 is %.2f ms as a graph and %.2f ms written by hand.%n", RATES[2], ours.whole.millisAt(50), peers.millisAt(50));
+        System.out.printf(
+                Locale.ROOT,
+                "%nTaking turns at %d runs a second, a whole run's P50 is %.2f ms as a graph and %.2f ms written by hand.%n",
+                RATES[2],
+                ours.whole.millisAt(50),
+                peers.millisAt(50));
     }
 
     private final class Runs implements Load.Call {
@@ -121,12 +154,13 @@ final class PinotOverhead {
             // The second query needs the first one's rows, so their times never overlap.
             var inPinot = new AtomicLong();
             var measures = new RunMetrics(metrics, request.graph(), "benchmark");
-            RunResult result = engine.execute(request, RunOptions.DEFAULT.withObserver(measures).withObserver(new RunObserver() {
-                @Override
-                public void onSourceCall(SourceExchange call) {
-                    inPinot.addAndGet(call.elapsed().toNanos());
-                }
-            }));
+            RunResult result = engine.execute(
+                    request, RunOptions.DEFAULT.withObserver(measures).withObserver(new RunObserver() {
+                        @Override
+                        public void onSourceCall(SourceExchange call) {
+                            inPinot.addAndGet(call.elapsed().toNanos());
+                        }
+                    }));
             measures.end("ok");
             long end = System.nanoTime();
             Agreement.require(result.value().path("data").size(), 3);

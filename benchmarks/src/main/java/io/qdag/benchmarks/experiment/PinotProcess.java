@@ -30,7 +30,8 @@ final class PinotProcess implements AutoCloseable {
     static final URI BROKER = URI.create("http://127.0.0.1:8099");
 
     private static final URI CONTROLLER = URI.create("http://127.0.0.1:9000");
-    private static final Path MODULE = Path.of("integration-tests/pinot-cluster/target").toAbsolutePath();
+    private static final Path MODULE =
+            Path.of("integration-tests/pinot-cluster/target").toAbsolutePath();
     private static final Duration PATIENCE = Duration.ofMinutes(8);
     private static final List<String> TABLES = List.of("currentMembers", "previousMembers");
     private static final List<String> COLUMNS = List.of("continentCode", "countryCode", "companyCode");
@@ -38,21 +39,35 @@ final class PinotProcess implements AutoCloseable {
     private static final int COUNTRIES = 20;
     private static final int COMPANIES = 2000;
 
-    private final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-    private final Path folder = Files.createTempDirectory(Path.of("benchmarks/target").toAbsolutePath(), "pinot");
+    private final HttpClient http =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final Path folder =
+            Files.createTempDirectory(Path.of("benchmarks/target").toAbsolutePath(), "pinot");
     private final Process process;
 
     PinotProcess() throws IOException {
         for (NetworkInterface network : NetworkInterface.networkInterfaces().toList()) {
             if (network.isUp() && !network.isLoopback()) {
-                throw new IOException("Pinot listens on every interface, and " + network.getName() + " is up. Use benchmarks/experiment.");
+                throw new IOException("Pinot listens on every interface, and " + network.getName()
+                        + " is up. Use benchmarks/experiment.");
             }
         }
         var command = new ArrayList<>(Cores.others());
-        command.addAll(List.of(ServerJvm.JAVA, "-Xmx2g", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Djava.io.tmpdir=" + folder,
-                "-cp", MODULE.resolve("classes") + File.pathSeparator + Files.readString(MODULE.resolve("classpath.txt")),
-                "io.qdag.services.cluster.LocalPinot", folder.toString()));
-        process = new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).redirectOutput(folder.resolve("log").toFile()).start();
+        command.addAll(List.of(
+                ServerJvm.JAVA,
+                "-Xmx2g",
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                "-Djava.io.tmpdir=" + folder,
+                "-cp",
+                MODULE.resolve("classes") + File.pathSeparator + Files.readString(MODULE.resolve("classpath.txt")),
+                "io.qdag.services.cluster.LocalPinot",
+                folder.toString()));
+        process = new ProcessBuilder(command)
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(folder.resolve("log").toFile())
+                .start();
     }
 
     /** Waits for the cluster, and then until it serves both tables. */
@@ -62,27 +77,45 @@ final class PinotProcess implements AutoCloseable {
             create(table);
         }
         for (String table : TABLES) {
-            await(() -> Json.parse(post(BROKER.resolve("/query/sql"), Map.of("sql", "SELECT count(*) FROM " + table))).at("/resultTable/rows/0/0").asInt(0) == ROWS);
+            await(() -> Json.parse(post(BROKER.resolve("/query/sql"), Map.of("sql", "SELECT count(*) FROM " + table)))
+                            .at("/resultTable/rows/0/0")
+                            .asInt(0)
+                    == ROWS);
         }
     }
 
     private void create(String table) throws IOException, InterruptedException {
-        post(CONTROLLER.resolve("/schemas"), Map.of("schemaName", table, "dimensionFieldSpecs", COLUMNS.stream().map(name -> Map.of("name", name, "dataType", "STRING")).toList()));
-        post(CONTROLLER.resolve("/tables"), Map.of(
-                "tableName", table,
-                "tableType", "OFFLINE",
-                "segmentsConfig", Map.of("replication", "1", "schemaName", table),
-                "tenants", Map.of(),
-                "metadata", Map.of(),
-                "tableIndexConfig", Map.of("loadMode", "MMAP", "invertedIndexColumns", List.of("continentCode"))));
+        post(
+                CONTROLLER.resolve("/schemas"),
+                Map.of(
+                        "schemaName",
+                        table,
+                        "dimensionFieldSpecs",
+                        COLUMNS.stream()
+                                .map(name -> Map.of("name", name, "dataType", "STRING"))
+                                .toList()));
+        post(
+                CONTROLLER.resolve("/tables"),
+                Map.of(
+                        "tableName", table,
+                        "tableType", "OFFLINE",
+                        "segmentsConfig", Map.of("replication", "1", "schemaName", table),
+                        "tenants", Map.of(),
+                        "metadata", Map.of(),
+                        "tableIndexConfig",
+                                Map.of("loadMode", "MMAP", "invertedIndexColumns", List.of("continentCode"))));
         var random = new Random(table.hashCode());
         List<String> continents = List.of("eu", "na", "as", "af");
-        String rows = Stream.generate(() -> continents.get(random.nextInt(continents.size())) + ",country" + random.nextInt(COUNTRIES) + ",company" + random.nextInt(COMPANIES))
+        String rows = Stream.generate(() -> continents.get(random.nextInt(continents.size())) + ",country"
+                        + random.nextInt(COUNTRIES) + ",company" + random.nextInt(COMPANIES))
                 .limit(ROWS)
                 .collect(Collectors.joining("\n", String.join(",", COLUMNS) + "\n", ""));
-        send(CONTROLLER.resolve("/ingestFromFile?tableNameWithType=" + table + "_OFFLINE&batchConfigMapStr=" + URLEncoder.encode("{\"inputFormat\":\"csv\"}", StandardCharsets.UTF_8)),
+        send(
+                CONTROLLER.resolve("/ingestFromFile?tableNameWithType=" + table + "_OFFLINE&batchConfigMapStr="
+                        + URLEncoder.encode("{\"inputFormat\":\"csv\"}", StandardCharsets.UTF_8)),
                 "multipart/form-data; boundary=rows",
-                "--rows\r\nContent-Disposition: form-data; name=\"file\"; filename=\"rows\"\r\n\r\n" + rows + "\r\n--rows--\r\n");
+                "--rows\r\nContent-Disposition: form-data; name=\"file\"; filename=\"rows\"\r\n\r\n" + rows
+                        + "\r\n--rows--\r\n");
     }
 
     private String post(URI url, Object body) throws IOException, InterruptedException {
@@ -90,7 +123,13 @@ final class PinotProcess implements AutoCloseable {
     }
 
     private String send(URI url, String type, String body) throws IOException, InterruptedException {
-        HttpResponse<String> response = http.send(HttpRequest.newBuilder(url).timeout(PATIENCE).header("Content-Type", type).POST(BodyPublishers.ofString(body)).build(), BodyHandlers.ofString());
+        HttpResponse<String> response = http.send(
+                HttpRequest.newBuilder(url)
+                        .timeout(PATIENCE)
+                        .header("Content-Type", type)
+                        .POST(BodyPublishers.ofString(body))
+                        .build(),
+                BodyHandlers.ofString());
         if (response.statusCode() != 200) {
             throw new IOException(url + ": " + response.body());
         }

@@ -7,7 +7,10 @@ import java.util.List;
 /** Times whole commands, from the launcher's start to its exit. */
 final class Start {
     private static final int REPEATS = 7;
-    private static final List<String> COMMANDS = List.of("./qdag run HeadcountGrowth --dir examples --set continentCode=eu", "./qdag check --dir examples", "./qdag --version");
+    private static final List<String> COMMANDS = List.of(
+            "./qdag run HeadcountGrowth --dir examples --set continentCode=eu",
+            "./qdag check --dir examples",
+            "./qdag --version");
 
     private Start() {}
 
@@ -26,7 +29,8 @@ final class Start {
 
     private static long time(String command) throws IOException, InterruptedException {
         long start = System.nanoTime();
-        Process process = new ProcessBuilder(command.split(" ")).redirectErrorStream(true).start();
+        Process process =
+                new ProcessBuilder(command.split(" ")).redirectErrorStream(true).start();
         String output = process.inputReader().readAllAsString();
         if (process.waitFor() != 0) {
             throw new IOException(command + " failed:\n" + output);

@@ -16,14 +16,31 @@ final class Throughput {
     public static void main(String[] arguments) throws Exception {
         try (var rig = new Rig(List.of())) {
             rig.saturate(WARM_UP);
-            var report = new Report("Offered a second", "%,d", "Answered a second", "%,.0f", "Not answered", "%,d", "P50 ms", "%.0f", "P99 ms", "%.0f", "Gateway's CPU a request, µs", "%.0f");
+            var report = new Report(
+                    "Offered a second",
+                    "%,d",
+                    "Answered a second",
+                    "%,.0f",
+                    "Not answered",
+                    "%,d",
+                    "P50 ms",
+                    "%.0f",
+                    "P99 ms",
+                    "%.0f",
+                    "Gateway's CPU a request, µs",
+                    "%.0f");
             for (int rate = STEP; rate <= HIGHEST; rate += STEP) {
                 Rig.Tally tally = rig.tally();
                 Duration cpu = rig.gateway.cpuTime();
                 long start = System.nanoTime();
                 Load.open(new Load.Stage(rate, STAGE, tally));
                 double achieved = tally.answered.count() * 1e9 / (System.nanoTime() - start);
-                report.row(rate, achieved, tally.refused.count() + tally.failed.sum(), tally.answered.millisAt(50), tally.answered.millisAt(99),
+                report.row(
+                        rate,
+                        achieved,
+                        tally.refused.count() + tally.failed.sum(),
+                        tally.answered.millisAt(50),
+                        tally.answered.millisAt(99),
                         rig.gateway.cpuTime().minus(cpu).toNanos() / 1e3 / tally.answered.count());
                 if (achieved < 0.95 * rate) {
                     break;

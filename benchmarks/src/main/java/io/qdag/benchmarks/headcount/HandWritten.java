@@ -44,12 +44,15 @@ public final class HandWritten {
 
     public JsonNode growth(String continentCode) throws IOException, InterruptedException, SQLException {
         String continent = quoted(continentCode);
-        List<Country> current = members.query("SELECT countryCode, count(*) AS headcount FROM currentMembers WHERE continentCode = " + continent
-                + " GROUP BY countryCode ORDER BY count(*) DESC, countryCode LIMIT 3");
+        List<Country> current =
+                members.query("SELECT countryCode, count(*) AS headcount FROM currentMembers WHERE continentCode = "
+                        + continent + " GROUP BY countryCode ORDER BY count(*) DESC, countryCode LIMIT 3");
         var codes = new StringJoiner(", ");
         current.forEach(country -> codes.add(quoted(country.code())));
-        List<Country> previous = current.isEmpty() ? List.of() : members.query("SELECT countryCode, count(*) AS headcount FROM previousMembers WHERE continentCode = " + continent
-                + " AND countryCode IN (" + codes + ") GROUP BY countryCode");
+        List<Country> previous = current.isEmpty()
+                ? List.of()
+                : members.query("SELECT countryCode, count(*) AS headcount FROM previousMembers WHERE continentCode = "
+                        + continent + " AND countryCode IN (" + codes + ") GROUP BY countryCode");
 
         Database pooled = idle.pollFirst();
         Database database = pooled != null ? pooled : new Database();
@@ -99,7 +102,8 @@ public final class HandWritten {
             insert(insertPrevious, previous);
             try (ResultSet result = join.executeQuery()) {
                 while (result.next()) {
-                    rows.addObject().put("countryCode", result.getString(1)).put("growth", (Double) result.getObject(2));
+                    rows.addObject().put("countryCode", result.getString(1)).put("growth", (Double)
+                            result.getObject(2));
                 }
             }
             rollback.executeUpdate();

@@ -33,14 +33,16 @@ final class HandWrittenClient implements HandWritten.Members {
                 HttpRequest.newBuilder(endpoint)
                         .timeout(Duration.ofSeconds(60))
                         .header("Content-Type", "application/json")
-                        .POST(BodyPublishers.ofByteArray(Json.mapper().writeValueAsBytes(Json.object().put("sql", sql))))
+                        .POST(BodyPublishers.ofByteArray(
+                                Json.mapper().writeValueAsBytes(Json.object().put("sql", sql))))
                         .build(),
                 BodyHandlers.ofByteArray());
         JsonNode reply = Json.mapper().readTree(response.body());
         if (response.statusCode() != 200
                 || !reply.path("exceptions").isEmpty()
                 || reply.path("numGroupsLimitReached").asBoolean(false)
-                || reply.path("numServersResponded").asInt() < reply.path("numServersQueried").asInt()) {
+                || reply.path("numServersResponded").asInt()
+                        < reply.path("numServersQueried").asInt()) {
             throw new IOException("Pinot did not give a whole answer: " + reply);
         }
         var countries = new ArrayList<Country>();

@@ -40,10 +40,12 @@ final class HandWrittenEndpoint extends Handler.Abstract {
 
     @Override
     public boolean handle(Request request, Response response, Callback callback) throws Exception {
-        if (!request.getMethod().equals("POST") || !Request.getPathInContext(request).equals(Headcount.PATH)) {
+        if (!request.getMethod().equals("POST")
+                || !Request.getPathInContext(request).equals(Headcount.PATH)) {
             return false;
         }
-        JsonNode continent = Json.mapper().readTree(Content.Source.asInputStream(request)).path("continentCode");
+        JsonNode continent =
+                Json.mapper().readTree(Content.Source.asInputStream(request)).path("continentCode");
         if (!continent.isString()) {
             Response.writeError(request, response, callback, 400, "continentCode must be text.");
             return true;

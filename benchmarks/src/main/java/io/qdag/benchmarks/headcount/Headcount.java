@@ -1,5 +1,6 @@
 package io.qdag.benchmarks.headcount;
 
+import io.qdag.api.value.Json;
 import io.qdag.core.Engine;
 import io.qdag.core.EngineBuilder;
 import java.io.IOException;
@@ -7,7 +8,6 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import io.qdag.api.value.Json;
 import java.util.List;
 import java.util.Map;
 
@@ -19,8 +19,10 @@ public final class Headcount {
 
     record Country(String code, long headcount) {}
 
-    private static final List<Country> CURRENT = List.of(new Country("de", 1500), new Country("fr", 1210), new Country("es", 600));
-    private static final List<Country> PREVIOUS = List.of(new Country("es", 800), new Country("de", 1000), new Country("fr", 1100));
+    private static final List<Country> CURRENT =
+            List.of(new Country("de", 1500), new Country("fr", 1210), new Country("es", 600));
+    private static final List<Country> PREVIOUS =
+            List.of(new Country("es", 800), new Country("de", 1000), new Country("fr", 1100));
 
     private Headcount() {}
 
@@ -31,7 +33,10 @@ public final class Headcount {
 
     /** An engine whose source {@code members} is the Pinot broker at this address. */
     public static EngineBuilder engine(URI broker) throws IOException {
-        return Engine.builder().config(Path.of("examples/pinot.yaml")).environment(Map.of("PINOT_URL", broker.toString())).graph(graph());
+        return Engine.builder()
+                .config(Path.of("examples/pinot.yaml"))
+                .environment(Map.of("PINOT_URL", broker.toString()))
+                .graph(graph());
     }
 
     /** The right reply, as the hand-written code gives it. */

@@ -34,7 +34,10 @@ public class HeadcountBenchmark {
 
     @Setup
     public void prepare() throws Exception {
-        engine = Engine.builder().graph(Headcount.graph()).source("members", new InstantSource()).build();
+        engine = Engine.builder()
+                .graph(Headcount.graph())
+                .source("members", new InstantSource())
+                .build();
         Agreement.require(Json.write(ours()), Json.write(peer()));
     }
 

@@ -15,7 +15,8 @@ import tools.jackson.databind.node.ArrayNode;
 
 /** Answers at once with a new table. It is declared as blocking, so the engine treats it as it would a remote source. */
 final class InstantSource implements SqlSource {
-    private static final List<Column> COLUMNS = List.of(new Column("countryCode", ColumnType.STRING), new Column("headcount", ColumnType.INTEGER));
+    private static final List<Column> COLUMNS =
+            List.of(new Column("countryCode", ColumnType.STRING), new Column("headcount", ColumnType.INTEGER));
 
     @Override
     public Set<String> nodeTypes() {

@@ -63,7 +63,8 @@ public final class StandInBroker implements AutoCloseable {
     private void serve(Wire wire) {
         try (wire) {
             while (true) {
-                byte[] reply = replies.computeIfAbsent(Headcount.answer(wire.read().body()), StandInBroker::reply);
+                byte[] reply =
+                        replies.computeIfAbsent(Headcount.answer(wire.read().body()), StandInBroker::reply);
                 if (delay.isPositive()) {
                     Thread.sleep(delay);
                 }
@@ -75,7 +76,9 @@ public final class StandInBroker implements AutoCloseable {
     }
 
     private static byte[] reply(List<Headcount.Country> countries) {
-        String rows = countries.stream().map(country -> "[\"" + country.code() + "\"," + country.headcount() + "]").collect(Collectors.joining(","));
+        String rows = countries.stream()
+                .map(country -> "[\"" + country.code() + "\"," + country.headcount() + "]")
+                .collect(Collectors.joining(","));
         return Wire.encode("HTTP/1.1 200 OK", REPLY.formatted(rows));
     }
 }

@@ -36,7 +36,9 @@ public final class Load {
         for (Stage stage : stages) {
             long next = end;
             end += stage.length().toNanos();
-            for (; next < end && failure.get() == null; next += (long) (random.nextExponential() * 1e9 / stage.perSecond())) {
+            for (;
+                    next < end && failure.get() == null;
+                    next += (long) (random.nextExponential() * 1e9 / stage.perSecond())) {
                 long due = next;
                 while (due > System.nanoTime()) {
                     LockSupport.parkNanos(due - System.nanoTime());

@@ -14,7 +14,8 @@ import java.util.stream.Stream;
 
 /** A server in a JVM of its own, so that its CPU time and heap are its alone. It ends when its parent does. */
 public final class ServerJvm implements AutoCloseable {
-    public static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    public static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
     private final Process process;
     private final BufferedReader answers;
@@ -29,7 +30,10 @@ public final class ServerJvm implements AutoCloseable {
     public ServerJvm(List<String> prefix, Class<?> main, URI broker) throws IOException {
         var command = new ArrayList<>(prefix);
         command.addAll(List.of(JAVA, "-Xms1g", "-Xmx1g", "-Xlog:disable", "--enable-native-access=ALL-UNNAMED"));
-        Pattern.compile("\\S+").matcher(System.getenv().getOrDefault("SERVER_OPTS", "")).results().forEach(flag -> command.add(flag.group()));
+        Pattern.compile("\\S+")
+                .matcher(System.getenv().getOrDefault("SERVER_OPTS", ""))
+                .results()
+                .forEach(flag -> command.add(flag.group()));
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName(), broker.toString()));
         File log = new File("benchmarks/target", main.getSimpleName() + ".log");
         process = new ProcessBuilder(command).redirectError(log).start();
@@ -68,7 +72,8 @@ public final class ServerJvm implements AutoCloseable {
     /** The bytes of memory that the process holds, SQLite's included. */
     public long residentMemory() throws IOException {
         try (Stream<String> status = Files.lines(Path.of("/proc/" + process.pid() + "/status"))) {
-            String line = status.filter(each -> each.startsWith("VmRSS")).findFirst().orElseThrow();
+            String line =
+                    status.filter(each -> each.startsWith("VmRSS")).findFirst().orElseThrow();
             return 1024 * Long.parseLong(line.replaceAll("\\D", ""));
         }
     }

@@ -27,7 +27,8 @@ public final class Wire implements AutoCloseable {
 
     /** A message whose body is JSON in ASCII. */
     public static byte[] encode(String head, String body) {
-        return (head + "\r\nContent-Type: application/json" + LENGTH + body.length() + BLANK_LINE + body).getBytes(StandardCharsets.US_ASCII);
+        return (head + "\r\nContent-Type: application/json" + LENGTH + body.length() + BLANK_LINE + body)
+                .getBytes(StandardCharsets.US_ASCII);
     }
 
     public void write(byte[] message) throws IOException {
@@ -41,7 +42,8 @@ public final class Wire implements AutoCloseable {
         }
         int start = text.indexOf(BLANK_LINE) + BLANK_LINE.length();
         int header = text.indexOf(LENGTH, 0, start);
-        int length = header < 0 ? 0 : Integer.parseInt(text, header + LENGTH.length(), text.indexOf('\r', header + 1), 10);
+        int length =
+                header < 0 ? 0 : Integer.parseInt(text, header + LENGTH.length(), text.indexOf('\r', header + 1), 10);
         while (text.length() < start + length) {
             text += more();
         }

@@ -86,10 +86,12 @@ final class RestClient implements AutoCloseable {
 
     /** As {@link #call}, but once and briefly, for a caller who can sleep instead of waiting here. */
     Answer glance(String path, Map<String, String> parameters, Deadline deadline) throws InterruptedException {
-        return call(path, parameters, null, Deadline.after(Collections.min(List.of(deadline.left(), LONGEST_GLANCE))), 1);
+        return call(
+                path, parameters, null, Deadline.after(Collections.min(List.of(deadline.left(), LONGEST_GLANCE))), 1);
     }
 
-    private Answer call(String path, Map<String, String> parameters, @Nullable JsonNode body, Deadline deadline, int mostTries)
+    private Answer call(
+            String path, Map<String, String> parameters, @Nullable JsonNode body, Deadline deadline, int mostTries)
             throws InterruptedException {
         URI address = URI.create(projectUrl + path + query(parameters));
         Duration pause = FIRST_PAUSE;

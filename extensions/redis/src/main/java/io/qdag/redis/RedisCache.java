@@ -92,7 +92,9 @@ final class RedisCache implements SharedCache {
                 Thread.currentThread().interrupt();
             }
             // A cancelled run, or a burst that took every connection, says nothing about the server.
-            if (!Thread.currentThread().isInterrupted() && !(failure.getCause() instanceof NoSuchElementException) && breaker.record(false)) {
+            if (!Thread.currentThread().isInterrupted()
+                    && !(failure.getCause() instanceof NoSuchElementException)
+                    && breaker.record(false)) {
                 LOG.warn("Redis at {} is skipped until it answers again: {}", address.getHost(), failure.getMessage());
                 // The idle connections are most likely dead too, and each would use up a try.
                 redis.getPool().clear();
@@ -116,7 +118,8 @@ final class RedisCache implements SharedCache {
                     .password(JedisURIHelper.getPassword(address))
                     .database(JedisURIHelper.getDBIndex(address));
             if (JedisURIHelper.isRedisSSLScheme(address)) {
-                connection.sslOptions(SslOptions.builder().sslVerifyMode(SslVerifyMode.FULL).build());
+                connection.sslOptions(
+                        SslOptions.builder().sslVerifyMode(SslVerifyMode.FULL).build());
             }
             client = RedisClient.builder()
                     .hostAndPort(address.getHost(), address.getPort() < 0 ? DEFAULT_PORT : address.getPort())

@@ -21,7 +21,9 @@ public final class RedisCacheType implements SharedCacheType {
     public SharedCache configure(Setting setting) {
         // The message does not quote the address, which may hold a password.
         return new RedisCache(address(setting.text()).orElseGet(() -> {
-            setting.reject("This is not a Redis address.", "Write redis://HOST:6379, or in full rediss://USER:PASSWORD@HOST:PORT/DATABASE.");
+            setting.reject(
+                    "This is not a Redis address.",
+                    "Write redis://HOST:6379, or in full rediss://USER:PASSWORD@HOST:PORT/DATABASE.");
             return URI.create("redis://unused.invalid");
         }));
     }

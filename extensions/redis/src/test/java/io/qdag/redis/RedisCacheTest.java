@@ -22,11 +22,20 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What needs no server. The services tests run against a real one. */
 class RedisCacheTest {
     @ParameterizedTest
-    @ValueSource(strings = {"127.0.0.1:6379", "http://127.0.0.1", "redis://:hunter2@127.0.0.1/first", "redis://hunter2@127.0.0.1"})
+    @ValueSource(
+            strings = {
+                "127.0.0.1:6379",
+                "http://127.0.0.1",
+                "redis://:hunter2@127.0.0.1/first",
+                "redis://hunter2@127.0.0.1"
+            })
     void aWrongAddressIsALoadErrorThatDoesNotQuoteIt(String address, @TempDir Path project) throws IOException {
         Files.writeString(project.resolve("qdag.yaml"), "caches: [{name: all, ttl: 1m}]\nredis: ${REDIS}");
 
-        assertThatThrownBy(() -> Engine.builder().project(project).environment(Map.of("REDIS", address)).build())
+        assertThatThrownBy(() -> Engine.builder()
+                        .project(project)
+                        .environment(Map.of("REDIS", address))
+                        .build())
                 .hasMessageContaining("qdag.yaml:2:8")
                 .hasMessageContaining("not a Redis address")
                 .hasMessageNotContaining("hunter2");

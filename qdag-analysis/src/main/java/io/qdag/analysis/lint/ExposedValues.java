@@ -43,7 +43,8 @@ final class ExposedValues implements Rule {
             return node.mayDemand();
         }
         return Stream.concat(
-                        node.uses().expressions().stream().flatMap(compiled -> compiled.expression().variableNames().stream()),
+                        node.uses().expressions().stream()
+                                .flatMap(compiled -> compiled.expression().variableNames().stream()),
                         Stream.ofNullable(node.fallback()))
                 .filter(graph.nodes()::containsKey)
                 .distinct()

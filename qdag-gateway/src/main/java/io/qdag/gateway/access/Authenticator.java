@@ -1,11 +1,11 @@
 package io.qdag.gateway.access;
 
-import io.qdag.core.yaml.Yaml;
-import io.qdag.core.yaml.YamlSetting;
 import io.qdag.api.definition.Setting;
 import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.QdagException;
 import io.qdag.core.config.Glob;
+import io.qdag.core.yaml.Yaml;
+import io.qdag.core.yaml.YamlSetting;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +24,8 @@ public final class Authenticator {
      */
     public Authenticator(Setting server, boolean loopback) {
         // Taking out the last key must admit nobody, not everybody, even if that leaves "apiKeys:" bare.
-        configured = ((YamlSetting) server).yaml() instanceof Yaml.Mapping written && (written.get("apiKeys") != null || written.get("jwt") != null);
+        configured = ((YamlSetting) server).yaml() instanceof Yaml.Mapping written
+                && (written.get("apiKeys") != null || written.get("jwt") != null);
         keys = new ApiKeys(server.get("apiKeys"), loopback);
         tokens = server.get("jwt").isPresent() ? new Tokens(server.get("jwt")) : null;
     }

@@ -1,7 +1,5 @@
 package io.qdag.gateway.access;
 
-import com.nimbusds.jose.util.Resource;
-import java.io.IOException;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.nimbusds.jose.JOSEException;
@@ -16,6 +14,7 @@ import com.nimbusds.jose.proc.DefaultJOSEObjectTypeVerifier;
 import com.nimbusds.jose.proc.JWSVerificationKeySelector;
 import com.nimbusds.jose.proc.SecurityContext;
 import com.nimbusds.jose.util.DefaultResourceRetriever;
+import com.nimbusds.jose.util.Resource;
 import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.SignedJWT;
 import com.nimbusds.jwt.proc.BadJWTException;
@@ -26,6 +25,7 @@ import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.QdagException;
 import io.qdag.api.value.Json;
 import io.qdag.core.config.Glob;
+import java.io.IOException;
 import java.net.MalformedURLException;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -61,7 +61,7 @@ final class Tokens {
 
     private volatile boolean providerAnswers;
 
-Tokens(Setting jwt) {
+    Tokens(Setting jwt) {
         issuer = jwt.get("issuer").text();
         allow = Authenticator.allowList(jwt);
         if (!jwt.get("allow").isPresent()) {
@@ -108,8 +108,10 @@ Tokens(Setting jwt) {
         } catch (BadJOSEException | JacksonException refusal) {
             throw Authenticator.refused().withDetail(refusal.getMessage());
         } catch (KeySourceException failure) {
-// Unknown key ids make it ask the provider again, but only so often.
-if (failure instanceof RateLimitReachedException && providerAnswers) { throw Authenticator.refused().withDetail("The provider has no such key."); }
+            // Unknown key ids make it ask the provider again, but only so often.
+            if (failure instanceof RateLimitReachedException && providerAnswers) {
+                throw Authenticator.refused().withDetail("The provider has no such key.");
+            }
             throw new QdagException(
                             ErrorCode.UNAVAILABLE, "The identity provider's keys could not be fetched.", failure)
                     .withDetail(failure.getMessage());
@@ -119,23 +121,28 @@ if (failure instanceof RateLimitReachedException && providerAnswers) { throw Aut
     }
 
     private static SignedJWT parse(String token) {
-try { return SignedJWT.parse(token); } catch (ParseException | RuntimeException _) { throw Authenticator.refused().withDetail("It is neither a known key nor a signed token."); }
-}
+        try {
+            return SignedJWT.parse(token);
+        } catch (ParseException | RuntimeException _) {
+            throw Authenticator.refused().withDetail("It is neither a known key nor a signed token.");
+        }
+    }
 
-private Resource fetch(URL url) throws IOException {
-providerAnswers = false;
-Resource keys = new DefaultResourceRetriever(FETCH_MILLIS, FETCH_MILLIS, KEY_SET_BYTES).retrieveResource(url);
-providerAnswers = true;
-return keys;
-}
+    private Resource fetch(URL url) throws IOException {
+        providerAnswers = false;
+        Resource keys = new DefaultResourceRetriever(FETCH_MILLIS, FETCH_MILLIS, KEY_SET_BYTES).retrieveResource(url);
+        providerAnswers = true;
+        return keys;
+    }
 
-private Optional<JWKSource<SecurityContext>> keys(Setting address) {
+    private Optional<JWKSource<SecurityContext>> keys(Setting address) {
         try {
             URL url = new URI(address.text()).toURL();
             if (url.getProtocol().equals("https")
                     || (url.getProtocol().equals("http") && Loopback.isNamedBy(url.getHost()))) {
-                return Optional.of(JWKSourceBuilder.<SecurityContext>create(
-                                url, this::fetch).refreshAheadCache(false).rateLimited(Duration.ofSeconds(5).toMillis())
+                return Optional.of(JWKSourceBuilder.<SecurityContext>create(url, this::fetch)
+                        .refreshAheadCache(false)
+                        .rateLimited(Duration.ofSeconds(5).toMillis())
                         .outageTolerant(Duration.ofHours(1).toMillis())
                         .build());
             }

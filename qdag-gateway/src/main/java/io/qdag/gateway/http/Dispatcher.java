@@ -56,8 +56,8 @@ public final class Dispatcher extends Handler.Abstract {
                     throw new IOException("The reply was cut short.", thrown);
                 }
                 exchange.end();
-UnreadBody.discard(request);
-refuse(exchange, failure);
+                UnreadBody.discard(request);
+                refuse(exchange, failure);
             }
         } catch (IOException | JacksonException thrown) {
             broken = thrown;

@@ -239,7 +239,11 @@ public final class Exchange {
 
     /** Frees what the request held. */
     void end() {
-        place.run(); memory.run(); place = () -> {}; memory = () -> {}; }
+        place.run();
+        memory.run();
+        place = () -> {};
+        memory = () -> {};
+    }
 
     /** Sets the headers that every reply has, and gives the request's id. */
     static String begin(Request request, Response response) {

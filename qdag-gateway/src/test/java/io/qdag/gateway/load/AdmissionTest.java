@@ -28,7 +28,8 @@ class AdmissionTest {
     }
 
     private ErrorCode refusal(String tenant) {
-        return catchThrowableOfType(QdagException.class, () -> admission.reserve(caller(tenant), 1)).code();
+        return catchThrowableOfType(QdagException.class, () -> admission.reserve(caller(tenant), 1))
+                .code();
     }
 
     private static Caller caller(String tenant) {

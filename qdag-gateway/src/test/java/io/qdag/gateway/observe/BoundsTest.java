@@ -23,13 +23,17 @@ class BoundsTest {
     void seriesPastTheBoundAreCountedTogether() throws IOException {
         var metrics = new Metrics();
         for (int index = 0; index < Series.MOST + 500; index++) {
-            metrics.runs.of("G" + index, metrics.callerLabel("caller" + index), "ok").inc();
+            metrics.runs
+                    .of("G" + index, metrics.callerLabel("caller" + index), "ok")
+                    .inc();
         }
 
         var text = new ByteArrayOutputStream();
         metrics.writeTo(text);
         assertThat(text.toString(StandardCharsets.UTF_8).lines().filter(line -> line.startsWith("qdag_runs_total")))
                 .hasSize(Series.MOST + 1)
-                .contains("qdag_runs_total{caller=\"other\",graph=\"other\",outcome=\"other\"} 500.0", "qdag_runs_total{caller=\"other\",graph=\"G200\",outcome=\"ok\"} 1.0");
+                .contains(
+                        "qdag_runs_total{caller=\"other\",graph=\"other\",outcome=\"other\"} 500.0",
+                        "qdag_runs_total{caller=\"other\",graph=\"G200\",outcome=\"ok\"} 1.0");
     }
 }

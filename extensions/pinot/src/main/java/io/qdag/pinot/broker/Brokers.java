@@ -70,7 +70,9 @@ public final class Brokers implements AutoCloseable {
                 return queryAt(order.getLast(), sql, options, context, deadline, budget);
             } catch (QdagException failure) {
                 // The time to connect is short for failover's sake, and in a burst this process itself can use it up.
-                if (!(failure.getCause() instanceof HttpTimeoutException) || tries == MOST_CONNECTS || deadline.hasPassed()) {
+                if (!(failure.getCause() instanceof HttpTimeoutException)
+                        || tries == MOST_CONNECTS
+                        || deadline.hasPassed()) {
                     throw failure;
                 }
             }

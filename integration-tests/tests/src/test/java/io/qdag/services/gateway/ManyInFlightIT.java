@@ -35,24 +35,44 @@ class ManyInFlightIT {
                     Thread.sleep(Duration.ofSeconds(1));
                     return true;
                 });
-                var http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build()) {
+                var http = HttpClient.newBuilder()
+                        .version(HttpClient.Version.HTTP_1_1)
+                        .build()) {
             Files.writeString(project.resolve("qdag.yaml"), """
                     sources: {olap: {type: pinot, url: "%s"}}
                     server: {apiKeys: [{key: a-key, principal: {id: app, tenant: a}, allow: "*"}]}
                     """.formatted(broker.url()));
-            var gateway = new ServerProcess("gateway", _ -> List.of(
-                    Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                    "-Xmx512m", "-XX:+UseSerialGC", "-XX:+ExitOnOutOfMemoryError",
-                    "-cp", System.getProperty("java.class.path"), Main.class.getName(), project.toString()));
+            var gateway = new ServerProcess(
+                    "gateway",
+                    _ -> List.of(
+                            Path.of(System.getProperty("java.home"), "bin", "java")
+                                    .toString(),
+                            "-Xmx512m",
+                            "-XX:+UseSerialGC",
+                            "-XX:+ExitOnOutOfMemoryError",
+                            "-cp",
+                            System.getProperty("java.class.path"),
+                            Main.class.getName(),
+                            project.toString()));
             try {
-                gateway.await("the gateway", () -> Files.readString(gateway.folder().resolve("log")).contains("Serving"));
+                gateway.await(
+                        "the gateway",
+                        () -> Files.readString(gateway.folder().resolve("log")).contains("Serving"));
 
-                var replies = IntStream.range(0, REQUESTS).mapToObj(number -> http.sendAsync(request(number), HttpResponse.BodyHandlers.ofString())).toList();
+                var replies = IntStream.range(0, REQUESTS)
+                        .mapToObj(number -> http.sendAsync(request(number), HttpResponse.BodyHandlers.ofString()))
+                        .toList();
 
                 // An early reply is a refusal, and the rest would wait for its query in vain.
-assertThat(CompletableFuture.anyOf(replies.toArray(CompletableFuture[]::new)).get()).isInstanceOfSatisfying(HttpResponse.class, first -> assertThat(first.body().toString()).contains(SlowBroker.LARGE_ID));
-assertThat(replies.stream().map(CompletableFuture::join)).hasSize(REQUESTS)
-                        .allMatch(reply -> reply.statusCode() == 200 && reply.body().contains(SlowBroker.LARGE_ID));
+                assertThat(CompletableFuture.anyOf(replies.toArray(CompletableFuture[]::new))
+                                .get())
+                        .isInstanceOfSatisfying(
+                                HttpResponse.class,
+                                first -> assertThat(first.body().toString()).contains(SlowBroker.LARGE_ID));
+                assertThat(replies.stream().map(CompletableFuture::join))
+                        .hasSize(REQUESTS)
+                        .allMatch(reply ->
+                                reply.statusCode() == 200 && reply.body().contains(SlowBroker.LARGE_ID));
                 assertThat(broker.traceparents).containsExactly(TRACEPARENT);
             } finally {
                 gateway.stop("KILL");
@@ -72,8 +92,12 @@ assertThat(replies.stream().map(CompletableFuture::join)).hasSize(REQUESTS)
         private Main() {}
 
         public static void main(String[] arguments) {
-            Engine engine = Engine.builder().project(Path.of(arguments[0])).graph(SlowBroker.GRAPH).build();
-            System.out.println("Serving at " + Gateway.serving(engine).port(PORT).start().url());
+            Engine engine = Engine.builder()
+                    .project(Path.of(arguments[0]))
+                    .graph(SlowBroker.GRAPH)
+                    .build();
+            System.out.println(
+                    "Serving at " + Gateway.serving(engine).port(PORT).start().url());
         }
     }
 }

@@ -15,12 +15,15 @@ final class Redis {
     private final ServerProcess process;
 
     Redis() throws Exception {
-        process = new ServerProcess("redis", _ -> List.of("redis-server", "--bind", "127.0.0.1", "--save", "", "--requirepass", PASSWORD));
+        process = new ServerProcess(
+                "redis", _ -> List.of("redis-server", "--bind", "127.0.0.1", "--save", "", "--requirepass", PASSWORD));
         process.await("Redis", () -> ask("ping").equals("PONG"));
     }
 
     String ask(String... command) throws IOException {
-        var builder = new ProcessBuilder(Stream.concat(Stream.of("redis-cli", "-n", "2"), Stream.of(command)).toList()).redirectErrorStream(true);
+        var builder = new ProcessBuilder(Stream.concat(Stream.of("redis-cli", "-n", "2"), Stream.of(command))
+                        .toList())
+                .redirectErrorStream(true);
         builder.environment().put("REDISCLI_AUTH", PASSWORD);
         return new String(builder.start().getInputStream().readAllBytes(), StandardCharsets.UTF_8).strip();
     }

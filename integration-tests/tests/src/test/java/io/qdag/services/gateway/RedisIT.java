@@ -27,7 +27,8 @@ class RedisIT {
     private final AtomicInteger queries = new AtomicInteger();
     private final AtomicInteger inputs = new AtomicInteger(1000);
     private final List<AutoCloseable> opened = new ArrayList<>();
-    private final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final HttpClient http =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private Redis redis;
     private Gateway first;
     private Gateway second;
@@ -77,13 +78,15 @@ class RedisIT {
         var underWay = new CountDownLatch(100);
         var killed = new AtomicBoolean();
         try (var callers = Executors.newVirtualThreadPerTaskExecutor()) {
-            var results = IntStream.range(0, 20).mapToObj(_ -> callers.submit(() -> {
-                for (int afterwards = 0; afterwards < 20; afterwards += killed.get() ? 1 : 0) {
-                    execute(afterwards % 2 == 0 ? first : second, "a-key", inputs.incrementAndGet());
-                    underWay.countDown();
-                }
-                return true;
-            })).toList();
+            var results = IntStream.range(0, 20)
+                    .mapToObj(_ -> callers.submit(() -> {
+                        for (int afterwards = 0; afterwards < 20; afterwards += killed.get() ? 1 : 0) {
+                            execute(afterwards % 2 == 0 ? first : second, "a-key", inputs.incrementAndGet());
+                            underWay.countDown();
+                        }
+                        return true;
+                    }))
+                    .toList();
             underWay.await();
             redis.kill();
             killed.set(true);
@@ -99,7 +102,9 @@ class RedisIT {
     @Test
     void aRedisThatIsFrozenFullOrCorruptFailsNoRequest() throws Exception {
         String answer = shared(first);
-        for (String key : redis.ask("keys", "*").lines().toList()) { redis.ask("set", key, "{oops"); }
+        for (String key : redis.ask("keys", "*").lines().toList()) {
+            redis.ask("set", key, "{oops");
+        }
         assertThat(execute(second, "a-key", inputs.get())).isEqualTo(answer);
 
         redis.ask("config", "set", "maxmemory", "1");

@@ -13,7 +13,8 @@ import java.util.concurrent.ConcurrentHashMap;
 /** A stand-in for a Pinot broker, which answers every query with one row once the test lets it. */
 final class SlowBroker implements AutoCloseable {
     static final String LARGE_ID = "9007199254740993";
-    static final String GRAPH = "{name: Query, target: rows, nodes: {rows: {type: PINOT, d2: olap, sql: 'SELECT id FROM t WHERE n = {{$QDAG_INPUT.n}}'}}}";
+    static final String GRAPH =
+            "{name: Query, target: rows, nodes: {rows: {type: PINOT, d2: olap, sql: 'SELECT id FROM t WHERE n = {{$QDAG_INPUT.n}}'}}}";
 
     private static final byte[] REPLY = ("""
             {"resultTable": {"dataSchema": {"columnNames": ["id"], "columnDataTypes": ["LONG"]}, "rows": [[%s]]},

@@ -45,13 +45,18 @@ class SketchesIT {
 
     @Test
     void aLargeIntersectionHoldsTheExactCountWithinItsBounds() throws Exception {
-        int exact = PinotCluster.ask(LocalPinot.BROKER_PORT, "SELECT distinctCount(player) FROM scores WHERE player BETWEEN 3000 AND 12999")
+        int exact = PinotCluster.ask(
+                        LocalPinot.BROKER_PORT,
+                        "SELECT distinctCount(player) FROM scores WHERE player BETWEEN 3000 AND 12999")
                 .at("/resultTable/rows/0/0")
                 .intValue();
         JsonNode overlap = overlap("player FROM scores", "[range(3000; 13000)]");
 
-        assertThat(exact).isEqualTo(6000).isBetween(overlap.get("lower").intValue(), overlap.get("upper").intValue());
-        assertThat(overlap.get("upper").intValue() - overlap.get("lower").intValue()).isBetween(1, exact / 8);
+        assertThat(exact)
+                .isEqualTo(6000)
+                .isBetween(overlap.get("lower").intValue(), overlap.get("upper").intValue());
+        assertThat(overlap.get("upper").intValue() - overlap.get("lower").intValue())
+                .isBetween(1, exact / 8);
     }
 
     @Test
@@ -65,13 +70,20 @@ class SketchesIT {
 
     @Test
     void audienceInsightsJoinsPinotsCohortsWithTheWarehouses() throws IOException {
-        Set<String> subscribers = rows("cohort-members.csv").filter(row -> row[0].equals("subscribers")).map(row -> row[1]).collect(Collectors.toSet());
-        Set<String> sport = rows("topics-read.csv").filter(row -> row[1].equals("sport")).map(row -> row[0]).collect(Collectors.toSet());
+        Set<String> subscribers = rows("cohort-members.csv")
+                .filter(row -> row[0].equals("subscribers"))
+                .map(row -> row[1])
+                .collect(Collectors.toSet());
+        Set<String> sport = rows("topics-read.csv")
+                .filter(row -> row[1].equals("sport"))
+                .map(row -> row[0])
+                .collect(Collectors.toSet());
         Map<String, Long> exact = rows("readers.csv")
                 .filter(row -> subscribers.contains(row[0]) && !sport.contains(row[0]))
                 .collect(Collectors.groupingBy(row -> row[1], Collectors.counting()));
 
-        JsonNode insights = run("pinot.yaml", "AudienceInsights", "{\"audience\": {\"and\": [\"subscribers\", {\"not\": \"sport\"}]}}");
+        JsonNode insights = run(
+                "pinot.yaml", "AudienceInsights", "{\"audience\": {\"and\": [\"subscribers\", {\"not\": \"sport\"}]}}");
 
         assertThat(insights)
                 .hasSize(4)
@@ -88,7 +100,8 @@ class SketchesIT {
 
     private static JsonNode overlap(String theirs, String ours) {
         String sql = "SELECT distinctCountRawThetaSketch(" + theirs.replaceFirst(" FROM", ") AS s FROM");
-        try (Engine engine = examples("pinot.yaml").graph(OVERLAP.formatted(sql, ours)).build()) {
+        try (Engine engine =
+                examples("pinot.yaml").graph(OVERLAP.formatted(sql, ours)).build()) {
             return engine.run("Overlap", Map.of());
         }
     }

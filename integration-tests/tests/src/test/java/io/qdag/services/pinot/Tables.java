@@ -40,9 +40,15 @@ final class Tables {
                             "STRING",
                             "destination",
                             "STRING")),
-            example("readers", "readers.csv", Map.of("userId", "LONG", "country", "STRING", "device", "STRING", "views", "INT")),
+            example(
+                    "readers",
+                    "readers.csv",
+                    Map.of("userId", "LONG", "country", "STRING", "device", "STRING", "views", "INT")),
             example("cohortMembers", "cohort-members.csv", Map.of("cohort", "STRING", "userId", "LONG")),
-            example("impressions", "impressions.csv", Map.of("postId", "INT", "viewerId", "LONG", "industry", "STRING", "seniority", "STRING")),
+            example(
+                    "impressions",
+                    "impressions.csv",
+                    Map.of("postId", "INT", "viewerId", "LONG", "industry", "STRING", "seniority", "STRING")),
             generated("texts", Map.of("id", "INT", "s", "STRING"), List.of(ContractTables.TEXT_ROWS)),
             generated(
                     "people",
