@@ -3,6 +3,7 @@ package io.qdag.gateway;
 import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.QdagException;
 import io.qdag.gateway.http.ProtocolErrors;
+import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.URI;
@@ -15,6 +16,7 @@ import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.server.handler.GracefulHandler;
+import org.eclipse.jetty.util.IO;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -84,7 +86,8 @@ final class Listener {
     void stop() {
         // First, so that a new connection is refused at once and not left in the backlog while others drain.
         connector.setAccepting(false);
-        connector.close();
+        // A connector without acceptor threads never closes its own socket, once it has stopped accepting.
+        IO.close((Closeable) connector.getTransport());
         try {
             server.stop();
         } catch (Exception failure) {

@@ -3,8 +3,10 @@ package io.qdag.gateway;
 import static io.qdag.gateway.Served.jq;
 import static io.qdag.gateway.Served.sql;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.net.ConnectException;
 import java.net.http.HttpTimeoutException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -101,6 +103,15 @@ class OverloadTest {
 
             assertThat(running.join().status()).isEqualTo(200);
             stopping.join();
+        }
+    }
+
+    @Test
+    void aGatewayThatHasStoppedLeavesItsPortFree() throws IOException {
+        try (var served = new Served(folder, "", GRAPHS)) {
+            served.gateway.close();
+
+            assertThatThrownBy(() -> served.raw("")).isInstanceOf(ConnectException.class);
         }
     }
 
