@@ -8,6 +8,8 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.SocketTimeoutException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -40,8 +42,13 @@ final class LoopbackBroker implements AutoCloseable {
     private volatile Behaviour behaviour = (_, exchange) -> send(exchange, 200, rows(1));
 
     LoopbackBroker() {
+        this(0);
+        start();
+    }
+
+    private LoopbackBroker(int backlog) {
         try {
-            server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+            server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), backlog);
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
@@ -59,6 +66,21 @@ final class LoopbackBroker implements AutoCloseable {
                 Thread.currentThread().interrupt();
             }
         });
+    }
+
+    /** A broker with a full queue of connections, so that a new one gets no answer until {@link #start}. */
+    static LoopbackBroker swamped() throws IOException {
+        var broker = new LoopbackBroker(1);
+        while (true) {
+            try (var socket = new Socket()) {
+                socket.connect(broker.server.getAddress(), 200);
+            } catch (SocketTimeoutException _) {
+                return broker;
+            }
+        }
+    }
+
+    void start() {
         server.start();
     }
 

@@ -43,9 +43,12 @@ class PinotSourceTest {
 
     private Duration timeout = Duration.ofSeconds(30);
     private final AtomicLong charged = new AtomicLong();
+    private final AtomicReference<Runnable> atNextCheckpoint = new AtomicReference<>(() -> {});
     private final Budget budget = new Budget() {
         @Override
-        public void checkpoint() {}
+        public void checkpoint() {
+            atNextCheckpoint.getAndSet(() -> {}).run();
+        }
 
         @Override
         public void charge(long bytes) {
@@ -369,6 +372,17 @@ class PinotSourceTest {
                 assertThat(query(ANY_QUERY).path("data")).hasSize(1);
             }
             assertThat(busy.calls).hasSize(1);
+        }
+    }
+
+    @Test
+    void theLastBrokerIsTriedAgainIfItWasTooBusyToConnectTo() throws Exception {
+        try (var swamped = LoopbackBroker.swamped()) {
+            source = sourceAt(swamped.url());
+            atNextCheckpoint.set(swamped::start);
+
+            assertThat(query(ANY_QUERY).path("data")).hasSize(1);
+            assertThat(swamped.calls).hasSize(1);
         }
     }
 

@@ -65,16 +65,17 @@ public final class Brokers implements AutoCloseable {
                 }
             }
         }
+        // Connecting is given little time, for failover's sake, and a burst of requests can use that up at a broker that
+        // is well. The last broker has no successor, so it is tried again.
         for (int tries = 1; ; tries++) {
             try {
                 return queryAt(order.getLast(), sql, options, context, deadline, budget);
             } catch (QdagException failure) {
-                // The time to connect is short for failover's sake, and in a burst this process itself can use it up.
-                if (!(failure.getCause() instanceof HttpTimeoutException)
-                        || tries == MOST_CONNECTS
-                        || deadline.hasPassed()) {
+                boolean slowToConnect = failure.getCause() instanceof HttpTimeoutException;
+                if (!slowToConnect || tries == MOST_CONNECTS || deadline.hasPassed()) {
                     throw failure;
                 }
+                budget.checkpoint();
             }
         }
     }
