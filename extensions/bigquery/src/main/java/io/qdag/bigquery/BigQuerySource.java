@@ -80,11 +80,11 @@ final class BigQuerySource implements SqlSource, JobSource<SqlQuery>, JobHints {
         }
         // The id is taken by this same attempt, before a crash or a lost reply; or the reply was cut.
         if (answer.status() == 409 || (answer.isSuccess() && !answer.body().isObject())) {
-            return look(jobId, new Handle(settings.location(), 0, 0), null, deadline, call.budget());
+            return lookOrCancel(jobId, new Handle(settings.location(), 0, 0), null, deadline, call.budget());
         }
         JsonNode job = client.require(answer);
         var handle = new Handle(job.at("/jobReference/location").asString(settings.location()), 0, 0);
-        return look(jobId, handle, job, deadline, call.budget());
+        return lookOrCancel(jobId, handle, job, deadline, call.budget());
     }
 
     @Override
@@ -118,7 +118,7 @@ final class BigQuerySource implements SqlSource, JobSource<SqlQuery>, JobHints {
                     throw new QdagException(ErrorCode.TIMEOUT, "Source '" + name + "' did not finish the job in time.");
                 }
                 Thread.sleep(running.lookAgainAfter());
-                progress = look(jobId, handle, null, deadline, call.budget());
+                progress = lookOrCancel(jobId, handle, null, deadline, call.budget());
             }
             return Reply.complete(((Progress.Done) progress).value());
         } catch (InterruptedException stopped) {
@@ -142,10 +142,22 @@ final class BigQuerySource implements SqlSource, JobSource<SqlQuery>, JobHints {
         client.close();
     }
 
+    /** A look at a job that no run has a handle of. A run cancels its own when {@link #poll} fails. */
+    private Progress lookOrCancel(
+            String jobId, Handle handle, @Nullable JsonNode known, Deadline deadline, Budget budget)
+            throws InterruptedException {
+        try {
+            return look(jobId, handle, known, deadline, budget);
+        } catch (QdagException failure) {
+            tryToCancel(jobId, handle.location());
+            throw failure;
+        }
+    }
+
     // The status comes first, since asking for a failed job's rows looks like a failed call.
     private Progress look(String jobId, Handle handle, @Nullable JsonNode known, Deadline deadline, Budget budget)
             throws InterruptedException {
-        JsonNode status = null;
+        JsonNode status;
         try {
             status = status(known != null ? known : job(jobId, handle.location(), deadline));
             if (!status.hasNonNull("errorResult")) {
@@ -157,9 +169,6 @@ final class BigQuerySource implements SqlSource, JobSource<SqlQuery>, JobHints {
         } catch (QdagException failure) {
             if (failure.code() == ErrorCode.SOURCE_UNAVAILABLE && handle.misses() < MOST_MISSES) {
                 return handle.running(true, longestWait);
-            }
-            if (status == null) {
-                tryToCancel(jobId, handle.location());
             }
             throw failure;
         }

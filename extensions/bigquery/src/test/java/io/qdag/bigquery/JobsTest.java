@@ -96,6 +96,16 @@ class JobsTest extends Project {
     }
 
     @Test
+    void anAdoptedJobThatMayNotBeLookedAtIsCancelled() {
+        server.running.set(Integer.MAX_VALUE);
+        server.spoil("POST jobs", new Answer(0, ""));
+        server.spoil("GET", Answer.error(403, "accessDenied"));
+
+        assertThat(failure(QUERY).code()).isEqualTo(ErrorCode.SOURCE_FAILED);
+        assertThat(server.cancelled).containsExactly(server.submitted.element());
+    }
+
+    @Test
     void aRunningJobOutlastsAnOutage() throws IOException {
         server.running.set(1);
         server.spoil(
