@@ -18,6 +18,7 @@
   </licenses>
 
   <modules>
+    <module>qdag-bom</module>
     <module>qdag-dag</module>
     <module>qdag-api</module>
     <module>qdag-jq</module>
@@ -52,103 +53,10 @@
     <dependencies>
       <dependency>
         <groupId>io.qdag</groupId>
-        <artifactId>qdag-dag</artifactId>
+        <artifactId>qdag-bom</artifactId>
         <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.qdag</groupId>
-        <artifactId>qdag-api</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.qdag</groupId>
-        <artifactId>qdag-jq</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.qdag</groupId>
-        <artifactId>qdag-core</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.qdag</groupId>
-        <artifactId>qdag-privacy</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.qdag</groupId>
-        <artifactId>qdag-sketches</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.qdag</groupId>
-        <artifactId>qdag-bigquery</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.qdag</groupId>
-        <artifactId>qdag-pinot</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.qdag</groupId>
-        <artifactId>qdag-http</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.qdag</groupId>
-        <artifactId>qdag-grpc</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.qdag</groupId>
-        <artifactId>qdag-jdbc</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.qdag</groupId>
-        <artifactId>qdag-duckdb</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.qdag</groupId>
-        <artifactId>qdag-runs</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.qdag</groupId>
-        <artifactId>qdag-testkit</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.qdag</groupId>
-        <artifactId>qdag-analysis</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.qdag</groupId>
-        <artifactId>qdag-console</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.qdag</groupId>
-        <artifactId>qdag-gateway</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.qdag</groupId>
-        <artifactId>qdag-client</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.qdag</groupId>
-        <artifactId>qdag-redis</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.qdag</groupId>
-        <artifactId>qdag-cli</artifactId>
-        <version>${project.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
       </dependency>
       <dependency>
         <groupId>tools.jackson</groupId>
@@ -358,6 +266,9 @@
     <!-- Run by scripts/lint: the formatter and Error Prone live inside javac, so Maven itself must be on JDK 25. -->
     <profile>
       <id>lint</id>
+      <properties>
+        <format>check</format>
+      </properties>
       <build>
         <!-- Apart from the normal build, whose up-to-date classes would let sources skip the checks. -->
         <directory>${project.basedir}/target/lint</directory>
@@ -373,6 +284,14 @@
                 </palantirJavaFormat>
               </java>
             </configuration>
+            <executions>
+              <execution>
+                <phase>validate</phase>
+                <goals>
+                  <goal>${format}</goal>
+                </goals>
+              </execution>
+            </executions>
           </plugin>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>

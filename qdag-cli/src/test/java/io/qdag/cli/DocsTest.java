@@ -19,16 +19,12 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/**
- * Runs the examples in the docs. A fenced block marked {@code file=NAME} is written into its page's scratch project,
- * and the commands of a {@code console} block are run there and must print what is shown, where {@code ...} stands for
- * anything. {@code ./qdag} runs at the repository's root.
- */
+/** Runs the examples in the docs. CONTRIBUTING.md lists the marks that a fenced block can have. */
 class DocsTest {
     private static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
     private static final Pattern BLOCK = Pattern.compile("(?ms)^```([^\n]*)\n(.*?)^```$");
     private static final Pattern COMMAND = Pattern.compile("(?ms)^\\$ ((?:[^\n]*\\\\\n)*[^\n]*)\n(.*?)(?=^\\$ |\\z)");
-    private static final Pattern WORD = Pattern.compile("'([^']*)'|\"([^\"]*)\"|(#.*)|([^\\s\\\\]+)");
+    private static final Pattern WORD = Pattern.compile("'([^']*)'|\"((?:[^\"\\\\]|\\\\.)*)\"|(#.*)|([^\\s\\\\]+)");
     private static final Pattern FILE = Pattern.compile("(@?)([\\w./-]+\\.(ya?ml|json|csv|svg|xml|md|test))");
     private static final Set<String> BEFORE_FOLDER = Set.of("--dir", "init", "diff");
 
@@ -76,6 +72,9 @@ class DocsTest {
             String marks = block.group(1);
             if (marks.contains(" file=")) {
                 Qdag.write(folder.resolve(marks.substring(marks.indexOf('=') + 1)), block.group(2));
+            } else if (marks.contains(" excerpt=")) {
+                assertThat(Files.readAllLines(ROOT.resolve(marks.substring(marks.indexOf('=') + 1))))
+                        .containsSubsequence(block.group(2).lines().toList());
             } else if (marks.equals("console")) {
                 extensions.compile();
                 for (Matcher command = COMMAND.matcher(block.group(2)); command.find(); ) {
@@ -92,7 +91,8 @@ class DocsTest {
                 .map(word -> Stream.of(word.group(1), word.group(2), word.group(4))
                         .filter(Objects::nonNull)
                         .findFirst()
-                        .orElseThrow())
+                        .orElseThrow()
+                        .replace(word.group(2) == null ? "\"" : "\\\"", "\""))
                 .toList();
         String printed = switch (words.getFirst()) {
             case "cd" -> {

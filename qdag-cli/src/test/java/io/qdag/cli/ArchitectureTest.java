@@ -1,0 +1,89 @@
+package io.qdag.cli;
+
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.NullMarked;
+import org.junit.jupiter.api.Test;
+
+/** The rules of docs/architecture.md. The command line has every module on its class path, so they are checked here. */
+class ArchitectureTest {
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .importPackages("io.qdag");
+    private static final List<String> EXTENSIONS =
+            List.of("bigquery", "duckdb", "grpc", "http", "jdbc", "pinot", "privacy", "redis", "sketches");
+
+    @Test
+    void eachModuleUsesOnlyTheModulesAllowedToIt() {
+        var allowed = new HashMap<String, Set<String>>();
+        allowed.put("dag", Set.of());
+        allowed.put("api", Set.of());
+        allowed.put("jq", Set.of("api"));
+        allowed.put("client", Set.of("api"));
+        EXTENSIONS.forEach(extension -> allowed.put(extension, Set.of("api")));
+        allowed.put("core", Set.of("dag", "api", "jq"));
+        allowed.put("runs", Set.of("dag", "api", "core"));
+        allowed.put("testkit", Set.of("dag", "api", "jq", "core", "duckdb"));
+        allowed.put("analysis", Set.of("dag", "api", "jq", "core", "testkit"));
+        allowed.put("gateway", Set.of("dag", "api", "core", "analysis"));
+        allowed.put("console", Set.of("dag", "api", "core", "testkit", "analysis", "gateway"));
+        allowed.put("cli", Set.of("dag", "api", "jq", "core", "testkit", "analysis", "gateway", "console", "client"));
+
+        Map<String, List<JavaClass>> modules =
+                PRODUCT.stream().collect(Collectors.groupingBy(ArchitectureTest::module));
+        assertThat(modules.keySet()).containsExactlyInAnyOrderElementsOf(allowed.keySet());
+        modules.forEach((module, classes) -> assertThat(classes.stream()
+                        .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+                        .map(dependency -> dependency.getTargetClass().getBaseComponentType())
+                        .filter(resideInAPackage("io.qdag.."))
+                        .map(ArchitectureTest::module)
+                        .filter(used -> !used.equals(module))
+                        .distinct())
+                .as("what %s uses", module)
+                .isSubsetOf(allowed.get(module)));
+    }
+
+    @Test
+    void theBuiltInNodeTypesUseNothingOfTheEngineThatAnExtensionCannot() {
+        noClasses()
+                .that()
+                .resideInAPackage("io.qdag.core.node..")
+                .should()
+                .dependOnClassesThat(resideInAPackage("io.qdag..")
+                        .and(JavaClass.Predicates.resideOutsideOfPackages("io.qdag.api..", "io.qdag.core.node..")))
+                .check(PRODUCT);
+    }
+
+    // The API's packages are one vocabulary, and a module's top package holds the types that its parts hand back.
+    @Test
+    void theInnerPackagesOfAModuleFormNoCycle() {
+        slices().matching("io.qdag.(*).(**)")
+                .should()
+                .beFreeOfCycles()
+                .ignoreDependency(resideInAPackage("io.qdag.api.."), resideInAPackage("io.qdag.api.."))
+                .check(PRODUCT);
+    }
+
+    @Test
+    void everyPackageHasADescriptionThatTurnsOnNullChecks() {
+        assertThat(PRODUCT.stream().map(JavaClass::getPackage).distinct())
+                .filteredOn(each -> !each.isAnnotatedWith(NullMarked.class))
+                .isEmpty();
+    }
+
+    private static String module(JavaClass type) {
+        return type.getPackageName().split("\\.", -1)[2];
+    }
+}
