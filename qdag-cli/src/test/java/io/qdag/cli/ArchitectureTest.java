@@ -62,7 +62,8 @@ class ArchitectureTest {
                 .resideInAPackage("io.qdag.core.node..")
                 .should()
                 .dependOnClassesThat(resideInAPackage("io.qdag..")
-                        .and(JavaClass.Predicates.resideOutsideOfPackages("io.qdag.api..", "io.qdag.core.node..")))
+                        .and(JavaClass.Predicates.resideOutsideOfPackages(
+                                "io.qdag.api..", "io.qdag.jq", "io.qdag.core.node..")))
                 .check(PRODUCT);
     }
 

@@ -1,6 +1,6 @@
 package io.qdag.testkit.compare;
 
-import io.qdag.testkit.file.YamlText;
+import io.qdag.testkit.text.YamlText;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 

@@ -8,6 +8,7 @@ import io.qdag.core.yaml.SourceFile;
 import io.qdag.core.yaml.Yaml;
 import io.qdag.core.yaml.YamlReader;
 import io.qdag.testkit.compare.Comparison;
+import io.qdag.testkit.text.YamlText;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

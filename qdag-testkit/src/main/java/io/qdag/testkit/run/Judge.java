@@ -11,7 +11,7 @@ import io.qdag.testkit.compare.Comparison;
 import io.qdag.testkit.compare.Difference;
 import io.qdag.testkit.file.Expectations;
 import io.qdag.testkit.file.TestCase;
-import io.qdag.testkit.file.YamlText;
+import io.qdag.testkit.text.YamlText;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;

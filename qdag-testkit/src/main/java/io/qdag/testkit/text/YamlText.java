@@ -1,4 +1,4 @@
-package io.qdag.testkit.file;
+package io.qdag.testkit.text;
 
 import io.qdag.api.value.Json;
 import java.util.regex.Pattern;
@@ -31,14 +31,14 @@ public final class YamlText {
     }
 
     /** A value on one line, as JSON that is also YAML. */
-    static String json(JsonNode value) {
+    public static String json(JsonNode value) {
         return UNPRINTABLE
                 .matcher(Json.write(value))
                 .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)));
     }
 
     /** A key and its value, for a key that starts at a column. The first line has no indent and the last no break. */
-    static String entry(String key, JsonNode value, int column) {
+    public static String entry(String key, JsonNode value, int column) {
         String start = text(key) + ":";
         if (!isBlock(value, column + start.length())) {
             return start + " " + inline(value);
@@ -47,7 +47,7 @@ public final class YamlText {
     }
 
     /** A list or mapping with a line or more for each member, laid out as {@link #entry} is. */
-    static String block(JsonNode value, int column) {
+    public static String block(JsonNode value, int column) {
         Stream<String> members = value.isObject()
                 ? value.propertyStream().map(entry -> entry(entry.getKey(), entry.getValue(), column))
                 : value.valueStream().map(item -> "- " + (holdsRows(item) ? block(item, column + 2) : inline(item)));
