@@ -113,7 +113,7 @@ public final class Gateway implements AutoCloseable {
                         router,
                         authenticator,
                         log,
-                        metrics,
+                        metrics::countRequest,
                         admission,
                         configuration.limits().inputBytes()),
                 server.get("drain").duration(DEFAULT_DRAIN));

@@ -5,8 +5,8 @@ import io.qdag.api.error.QdagException;
 import io.qdag.gateway.access.Authenticator;
 import io.qdag.gateway.access.Loopback;
 import io.qdag.gateway.load.Admission;
-import io.qdag.gateway.observe.Metrics;
 import java.io.IOException;
+import java.util.function.ObjIntConsumer;
 import org.eclipse.jetty.http.HttpException;
 import org.eclipse.jetty.io.EofException;
 import org.eclipse.jetty.server.Handler;
@@ -22,20 +22,20 @@ public final class Dispatcher extends Handler.Abstract {
     private final Router router;
     private final Authenticator authenticator;
     private final RequestLog log;
-    private final Metrics metrics;
+    private final ObjIntConsumer<String> countByRouteAndStatus;
     private final Exchange.Resources resources;
 
     public Dispatcher(
             Router router,
             Authenticator authenticator,
             RequestLog log,
-            Metrics metrics,
+            ObjIntConsumer<String> countByRouteAndStatus,
             Admission admission,
             long bodyLimit) {
         this.router = router;
         this.authenticator = authenticator;
         this.log = log;
-        this.metrics = metrics;
+        this.countByRouteAndStatus = countByRouteAndStatus;
         this.resources = new Exchange.Resources(bodyLimit, admission, new HangUps());
     }
 
@@ -64,7 +64,7 @@ public final class Dispatcher extends Handler.Abstract {
         } finally {
             exchange.end();
         }
-        metrics.countRequest(route == null ? "none" : route.text(), response.getStatus());
+        countByRouteAndStatus.accept(route == null ? "none" : route.text(), response.getStatus());
         log.record(request, exchange, response.getStatus(), failure);
         if (broken == null) {
             callback.succeeded();
