@@ -51,6 +51,15 @@ final class Served implements AutoCloseable {
         return Json.mapper().readTree(get(path, key).body());
     }
 
+    /** Sends a body, as an admin, to a path or a whole address. */
+    HttpResponse<String> post(String path, String body) throws Exception {
+        return CLIENT.send(
+                request(URI.create(path).getPath(), ADMIN)
+                        .POST(HttpRequest.BodyPublishers.ofString(body))
+                        .build(),
+                HttpResponse.BodyHandlers.ofString());
+    }
+
     /** The reply's lines can be read as they come. Closing them hangs up. */
     HttpResponse<Stream<String>> watch(String graph, String input, String key) throws Exception {
         return CLIENT.send(

@@ -86,7 +86,7 @@ public final class Gateway implements AutoCloseable {
         var telemetry = new Telemetry(metrics, tracing, new ProfileRecorder(engine::graphs));
 
         engine.callbacks().listenAt(publicUrl.toString());
-        engine.monitorRuns(new StoredRunMetrics(metrics));
+        engine.monitorRuns(new StoredRunMetrics(metrics, telemetry.profile()));
         runs = new RunRoutes(engine);
         registryWatcher = options.followsRegistry ? new RegistryWatcher(engine.registry(), watcher) : null;
 

@@ -3,7 +3,9 @@ package io.qdag.analysis.profile;
 import io.qdag.core.graph.GraphDefinition;
 import io.qdag.core.graph.GraphSet;
 import io.qdag.core.graph.NodeDefinition;
+import io.qdag.core.run.PlannedNode;
 import io.qdag.core.run.RunObserver;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -34,7 +36,24 @@ public final class ProfileRecorder {
     private volatile Tallies tallies;
 
     /** The tallies of one set of graphs. The maps never change, so runs read them without a lock. */
-    record Tallies(GraphSet graphs, IdentityHashMap<NodeDefinition, Tally> nodes, Map<String, Tally> runs) {}
+    record Tallies(GraphSet graphs, IdentityHashMap<NodeDefinition, Tally> nodes, Map<String, Tally> runs) {
+        /** A run that wakes has its own copy of its graphs, which counts if it is still what is served. */
+        @Nullable
+        Tally of(PlannedNode node) {
+            Tally tally = nodes.get(node.definition());
+            return tally != null
+                    ? tally
+                    : graphs.find(node.graph().name())
+                            .filter(served -> textOf(served).equals(textOf(node.graph())))
+                            .map(served -> served.nodes().get(node.definition().name()))
+                            .map(nodes::get)
+                            .orElse(null);
+        }
+
+        private static String textOf(GraphDefinition graph) {
+            return graph.written().file().text();
+        }
+    }
 
     /** Measures the graphs that are served, which may change. Runs of any other, such as a caller's own, are ignored. */
     public ProfileRecorder(Supplier<GraphSet> served) {
@@ -44,7 +63,12 @@ public final class ProfileRecorder {
 
     /** An observer for one run. */
     public RunObserver observer() {
-        return new ProfilingObserver(current());
+        return new ProfilingObserver(current(), null);
+    }
+
+    /** An observer for one turn of a durable run that began at that time, perhaps in another process. */
+    public RunObserver observerOfTurn(Instant began) {
+        return new ProfilingObserver(current(), began);
     }
 
     public Profile profile() {

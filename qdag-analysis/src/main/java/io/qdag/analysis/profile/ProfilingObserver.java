@@ -9,40 +9,83 @@ import io.qdag.core.run.RunObserver;
 import io.qdag.core.run.SourceExchange;
 import io.qdag.dag.Event;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Turns one run's events into samples. A node that fails or is cancelled gives none. */
+/**
+ * Turns a run's events into samples. A node that fails or is cancelled gives none.
+ *
+ * <p>A run that sleeps is heard by one observer for each turn. A branch that leads to a job is chosen in one turn and
+ * ends in another, so once a run may sleep, a choice is counted when it is made. Otherwise only the quick branches
+ * would ever be counted.
+ */
 final class ProfilingObserver implements RunObserver {
     private final ProfileRecorder.Tallies tallies;
     /** By path, the nodes that have more to their time than a start and an end. */
     private final Map<String, Progress> open = new ConcurrentHashMap<>();
 
-    private @Nullable Event<PlannedNode, JsonNode> first;
+    private @Nullable Instant began;
+    private boolean maySleep;
 
     /** A node's thread writes its requests here before it hands its result to the run's thread, which reads them. */
     private static final class Progress {
+        final Tally tally;
+        /** Whether it began in an earlier turn, which sent its request. */
+        final boolean resumed;
+
         long ownMicros = -1;
         long queuedMicros;
         int sent;
         int hits;
         boolean fellBack;
+        boolean counted;
 
         @Nullable
         String branch;
+
+        Progress(Tally tally, boolean resumed) {
+            this.tally = tally;
+            this.resumed = resumed;
+        }
+
+        void countChoice() {
+            if (fellBack || branch != null) {
+                count(ownMicros, -1);
+            }
+        }
+
+        void count(long elapsedMicros, int width) {
+            if (counted) {
+                return;
+            }
+            counted = true;
+            Tally.Outcome outcome = hits > 0 && sent == 0 ? Tally.Outcome.CACHED : Tally.Outcome.WORKED;
+            tally.add(new Tally.Sample(
+                    fellBack ? Tally.Outcome.FELL_BACK : outcome,
+                    (ownMicros < 0 ? elapsedMicros : ownMicros) - queuedMicros,
+                    resumed && hits == 0 ? Math.max(1, sent) : sent,
+                    branch,
+                    fellBack ? -1 : width));
+        }
     }
 
-    ProfilingObserver(ProfileRecorder.Tallies tallies) {
+    ProfilingObserver(ProfileRecorder.Tallies tallies, @Nullable Instant began) {
         this.tallies = tallies;
+        this.began = began;
+        this.maySleep = began != null;
     }
 
     @Override
     public void onSourceCall(SourceExchange exchange) {
-        Progress progress = progress(exchange.path());
+        Progress progress = open.get(exchange.path());
+        if (progress == null) {
+            return;
+        }
         progress.queuedMicros += micros(exchange.queued());
         if (exchange.cache() == SourceExchange.CacheUse.HIT) {
             progress.hits++;
@@ -53,65 +96,83 @@ final class ProfilingObserver implements RunObserver {
 
     @Override
     public void onNode(Event<PlannedNode, JsonNode> event) {
-        if (first == null) {
-            first = event;
+        if (began == null) {
+            began = event.time();
         }
         switch (event.kind()) {
-            case FOLLOWED, CALLED, FELL_BACK -> {
-                Progress progress = progress(event.path());
-                progress.ownMicros = micros(event.elapsed());
-                progress.fellBack = event.kind() == Event.Kind.FELL_BACK;
-                progress.branch =
-                        event.kind() == Event.Kind.FOLLOWED ? event.other().orElse(null) : null;
+            case STARTED, RESUMED -> started(event);
+            case FOLLOWED, CALLED, FELL_BACK -> handedOver(event);
+            case SUSPENDED -> {
+                if (!maySleep) {
+                    open.values().forEach(Progress::countChoice);
+                }
+                maySleep = true;
             }
-            case FINISHED -> finished(event, first);
-            case STARTED, SUSPENDED, RESUMED, RETRIED, FAILED, CANCELLED -> {}
+            case FINISHED -> finished(event, began);
+            case RETRIED, FAILED, CANCELLED -> {}
         }
     }
 
-    private void finished(Event<PlannedNode, JsonNode> event, Event<PlannedNode, JsonNode> start) {
-        NodeDefinition node = event.data().definition();
-        Tally tally = tallies.nodes().get(node);
+    private void started(Event<PlannedNode, JsonNode> event) {
+        Tally tally = isPlain(event.data().definition()) ? null : tallies.of(event.data());
+        if (tally != null) {
+            open.computeIfAbsent(event.path(), _ -> new Progress(tally, event.kind() == Event.Kind.RESUMED));
+        }
+    }
+
+    private void handedOver(Event<PlannedNode, JsonNode> event) {
+        // A job's deadline can pass, and its node fall back, without the node being resumed.
+        started(event);
+        Progress progress = open.get(event.path());
+        if (progress == null) {
+            return;
+        }
+        progress.ownMicros = micros(event.elapsed());
+        progress.fellBack = event.kind() == Event.Kind.FELL_BACK;
+        progress.branch = event.kind() == Event.Kind.FOLLOWED ? event.other().orElse(null) : null;
+        if (maySleep) {
+            progress.countChoice();
+        }
+    }
+
+    private void finished(Event<PlannedNode, JsonNode> event, Instant runBegan) {
+        Tally tally = tallies.of(event.data());
         if (tally == null) {
             return;
         }
-        // Most nodes only compute, and are measured without their paths ever being built.
+        NodeDefinition node = event.data().definition();
+        if (isPlain(node)) {
+            tally.add(Tally.Sample.worked(micros(event.elapsed())));
+        } else {
+            Progress progress = open.remove(event.path());
+            if (progress != null) {
+                progress.count(micros(event.elapsed()), width(event));
+            } else if (!node.uses().callees().isEmpty()) {
+                // It made its calls in an earlier turn, in next to no time of its own.
+                new Progress(tally, false).count(0, width(event));
+            }
+        }
+        GraphDefinition graph = event.data().graph();
+        if (graph.target().equals(node.name()) && event.path().equals(node.name())) {
+            Optional.ofNullable(tallies.runs().get(graph.name()))
+                    .ifPresent(runs -> runs.add(Tally.Sample.worked(micros(Duration.between(runBegan, event.time())))));
+        }
+    }
+
+    /** Most nodes only compute, and are measured without their paths ever being built. */
+    private static boolean isPlain(NodeDefinition node) {
         Uses uses = node.uses();
-        boolean plain = uses.sources().isEmpty()
+        return uses.sources().isEmpty()
                 && uses.branches().isEmpty()
                 && uses.callees().isEmpty()
                 && node.fallback() == null;
-        Progress progress = plain ? null : open.remove(event.path());
-        tally.add(progress == null ? Tally.Sample.worked(micros(event.elapsed())) : sample(event, progress));
-
-        GraphDefinition graph = event.data().graph();
-        // A stretch that starts by resuming has not seen the whole run.
-        if (graph.target().equals(node.name())
-                && start.kind() == Event.Kind.STARTED
-                && event.path().equals(node.name())) {
-            Objects.requireNonNull(tallies.runs().get(graph.name()))
-                    .add(Tally.Sample.worked(micros(Duration.between(start.time(), event.time()))));
-        }
     }
 
-    private static Tally.Sample sample(Event<PlannedNode, JsonNode> end, Progress progress) {
-        long own = (progress.ownMicros < 0 ? micros(end.elapsed()) : progress.ownMicros) - progress.queuedMicros;
-        if (progress.fellBack) {
-            return new Tally.Sample(Tally.Outcome.FELL_BACK, own, progress.sent, null, -1);
-        }
+    private static int width(Event<PlannedNode, JsonNode> end) {
         NodeDefinition node = end.data().definition();
         boolean fansOut = !node.uses().callees().isEmpty()
                 && Written.field(node, "forEach").isPresent();
-        return new Tally.Sample(
-                progress.hits > 0 && progress.sent == 0 ? Tally.Outcome.CACHED : Tally.Outcome.WORKED,
-                own,
-                progress.sent,
-                progress.branch,
-                fansOut ? end.value().orElseThrow().size() : -1);
-    }
-
-    private Progress progress(String path) {
-        return open.computeIfAbsent(path, _ -> new Progress());
+        return fansOut ? end.value().orElseThrow().size() : -1;
     }
 
     private static long micros(Duration duration) {

@@ -8,6 +8,8 @@ import io.qdag.core.run.Callbacks;
 import io.qdag.core.run.RunObserver;
 import io.qdag.core.run.RunOptions;
 import io.qdag.core.yaml.SourceFile;
+import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -29,7 +31,8 @@ public interface DurableRuns extends Runs {
 
     /** Hears of the work that no caller is there for, for metrics. It must be quick, and must not throw. */
     interface Monitor {
-        RunObserver observerOfTurn(String graph);
+        /** The observers of one turn of a run that began at that time. */
+        List<RunObserver> observersOfTurn(String graph, Instant began);
 
         /** This process has stored a run's end. */
         void ended(RunState state);
@@ -52,6 +55,9 @@ public interface DurableRuns extends Runs {
 
     /** Waits for a run's end, through its sleep. The observers hear the parts of it that run in this process. */
     RunResult execute(RunRequest request, RunOptions options);
+
+    /** As {@link #execute}, for a caller who only looks on: once the run has slept, an interrupt leaves it alone. */
+    RunResult attend(Submission submission);
 
     /** As {@link #get}, with the values of the nodes that are done, unless the graph handles private values. */
     RunState inspect(String id);

@@ -144,6 +144,11 @@ public final class Exchange {
         return kept;
     }
 
+    /** Whether the gateway is only waiting for the requests in flight, which a long one should take as its cue to end. */
+    public boolean isDraining() {
+        return !request.getConnectionMetaData().getConnector().getServer().isRunning();
+    }
+
     /** Does work that stops when interrupted, and interrupts it if the caller goes away. Read the body first. */
     public <T> T unlessHungUp(Supplier<T> work) {
         HangUps.Watch watch = resources

@@ -63,7 +63,8 @@ public final class RunRoutes implements Routes {
         waiting.forEach(Thread::interrupt);
     }
 
-    static DurableRuns.Submission submission(
+    /** A run that belongs to this request's caller. */
+    public static DurableRuns.Submission submission(
             Exchange exchange, RunRequest request, RunOptions options, @Nullable SourceFile graph) {
         String owner = ownerOf(exchange.caller());
         String key = exchange.header("Idempotency-Key");

@@ -119,10 +119,20 @@ public final class Coordinator implements DurableRuns, AutoCloseable {
 
     @Override
     public RunResult execute(RunRequest request, RunOptions options) {
-        return begin(new Submission(request, options, "", null, null), Caller.STAYS, turn -> {
+        return stay(new Submission(request, options, "", null, null), true);
+    }
+
+    @Override
+    public RunResult attend(Submission submission) {
+        return stay(submission, false);
+    }
+
+    private RunResult stay(Submission submission, boolean cancelsIfLeft) {
+        RunOptions options = submission.options();
+        return begin(submission, Caller.STAYS, turn -> {
                     watchers.attend(turn.id(), options);
                     try {
-                        return follow(driveFirst(turn, true), options.observers());
+                        return follow(driveFirst(turn, true), options.observers(), cancelsIfLeft);
                     } finally {
                         watchers.leave(turn.id());
                     }
@@ -224,7 +234,7 @@ public final class Coordinator implements DurableRuns, AutoCloseable {
         Snapshot<JsonNode> beginning = turns.beginning(admission);
         RunOptions options = caller == Caller.STAYS
                 ? submission.options()
-                : watchers.unattended(submission.options(), admission.graph().name());
+                : watchers.unattended(submission.options(), admission.graph().name(), clock.instant());
         Turn turn = turns.first(admission, beginning, options, ownership);
         boolean storesFirst = caller == Caller.LEAVES || ownership.key() != null;
         resume();
@@ -281,7 +291,7 @@ public final class Coordinator implements DurableRuns, AutoCloseable {
     }
 
     /** Waits for the end of a run that is safe in the store, so an outage of that is no reason to give up. */
-    private RunState follow(RunState first, List<RunObserver> observers) {
+    private RunState follow(RunState first, List<RunObserver> observers, boolean cancelsIfLeft) {
         RunState state = first;
         while (!state.status().hasEnded()) {
             for (RunObserver observer : observers) {
@@ -291,7 +301,9 @@ public final class Coordinator implements DurableRuns, AutoCloseable {
                 state = await(first.id(), observers.isEmpty() ? Duration.ofMinutes(1) : PROGRESS_INTERVAL);
             } catch (QdagException failure) {
                 if (Thread.interrupted()) {
-                    cancel(first.id());
+                    if (cancelsIfLeft) {
+                        cancel(first.id());
+                    }
                     throw interrupted();
                 }
                 if (failure.code() != ErrorCode.STORE_UNAVAILABLE) {

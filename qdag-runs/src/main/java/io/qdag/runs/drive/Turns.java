@@ -221,7 +221,7 @@ final class Turns {
                     saved.snapshot().root().input(),
                     saved.principal(),
                     saved.now());
-            RunOptions options = watchers.optionsOf(header.id(), header.graph());
+            RunOptions options = watchers.optionsOf(header);
             turn = open(
                     new Turn.Identity(header.id(), header.graph(), header.createdAt(), () -> header),
                     claim.lease(),

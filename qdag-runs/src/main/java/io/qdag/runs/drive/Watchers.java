@@ -2,9 +2,11 @@ package io.qdag.runs.drive;
 
 import io.qdag.api.runs.RunState;
 import io.qdag.core.durable.DurableRuns;
+import io.qdag.core.run.RunObserver;
 import io.qdag.core.run.RunOptions;
 import io.qdag.runs.store.RunStore;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -92,13 +94,17 @@ final class Watchers {
         ended(state.id(), row);
     }
 
-    RunOptions optionsOf(String id, String graph) {
-        RunOptions options = attended.get(id);
-        return options != null ? options : unattended(RunOptions.DEFAULT, graph);
+    RunOptions optionsOf(RunStore.Header run) {
+        RunOptions options = attended.get(run.id());
+        return options != null ? options : unattended(RunOptions.DEFAULT, run.graph(), run.createdAt());
     }
 
-    RunOptions unattended(RunOptions options, String graph) {
+    RunOptions unattended(RunOptions options, String graph, Instant began) {
         DurableRuns.Monitor known = monitor;
-        return known == null ? options : options.withObserver(known.observerOfTurn(graph));
+        RunOptions observed = options;
+        for (RunObserver observer : known == null ? List.<RunObserver>of() : known.observersOfTurn(graph, began)) {
+            observed = observed.withObserver(observer);
+        }
+        return observed;
     }
 }
