@@ -6,6 +6,7 @@ import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.QdagException;
 import io.qdag.api.value.Json;
 import io.qdag.core.Engine;
+import io.qdag.core.durable.DurableRuns;
 import io.qdag.core.run.RunOptions;
 import io.qdag.gateway.http.Access;
 import io.qdag.gateway.http.Exchange;
@@ -14,18 +15,21 @@ import io.qdag.gateway.http.Router;
 import io.qdag.gateway.http.Routes;
 import io.qdag.gateway.observe.Telemetry;
 import io.qdag.gateway.route.RunRequests;
+import io.qdag.gateway.route.RunRoutes;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Runs a graph and reports on it, a line of JSON at a time. Everything about the run is in this one reply, so the
- * gateway keeps nothing, and it does not matter which of several gateways a later request reaches.
+ * gateway keeps nothing, and it does not matter which of several gateways a later request reaches. A run that has slept
+ * is reported with its id, and outlives the reply.
  */
 final class WatchRoutes implements Routes {
     private static final Duration BETWEEN_REPORTS = Duration.ofMillis(150);
@@ -54,14 +58,14 @@ final class WatchRoutes implements Routes {
         RunRequest request =
                 asked.now() != null ? asked : asked.withNow(Instant.now().truncatedTo(ChronoUnit.MILLIS));
         var run = new WatchedRun();
-        RunResult result;
+        Optional<RunResult> ending;
         try {
-            result = telemetry.observe(
+            ending = telemetry.observe(
                     exchange,
                     graph,
                     RunRequests.options(exchange),
                     options -> follow(exchange, run, request, options),
-                    Telemetry::outcome);
+                    result -> result.map(Telemetry::outcome).orElse("suspended"));
         } catch (QdagException failure) {
             if (!run.hasBegun()) {
                 throw failure;
@@ -74,6 +78,10 @@ final class WatchRoutes implements Routes {
                             .set("error", problem));
             return;
         }
+        if (ending.isEmpty()) {
+            return;
+        }
+        RunResult result = ending.get();
         ObjectNode last = run.lastReport("succeeded").set("result", result.value());
         result.degraded().forEach(last.putObject("degraded")::put);
         send(exchange, last);
@@ -86,19 +94,33 @@ final class WatchRoutes implements Routes {
                                         request, run.trace(), engine.language().configuration())));
     }
 
-    /** Reports until the run ends. A caller who has gone shows as a write that fails. */
-    private RunResult follow(Exchange exchange, WatchedRun run, RunRequest request, RunOptions options) {
-        run.start(observer -> engine.execute(request, options.withObserver(observer)));
+    /**
+     * Reports until the run ends. A caller who has gone shows as a write that fails.
+     *
+     * @return nothing if the run was left to go on in the store
+     */
+    private Optional<RunResult> follow(Exchange exchange, WatchedRun run, RunRequest request, RunOptions options) {
+        RunOptions observed = options.withObserver(run);
+        DurableRuns.Submission submission = RunRoutes.submission(exchange, request, observed, null);
+        run.start(() ->
+                engine.isDurable(request.graph()) ? engine.runs().attend(submission) : engine.execute(request, observed));
         try {
             while (!run.awaitEnd(BETWEEN_REPORTS)) {
                 ObjectNode report = run.news();
                 if (report != null) {
                     send(exchange, report);
+                    if (report.has("id") && exchange.isDraining()) {
+                        run.abandon();
+                        return Optional.empty();
+                    }
                 }
             }
-            return run.result();
+            return Optional.of(run.result());
         } catch (IOException | InterruptedException _) {
             run.abandon();
+            if (run.hasSlept()) {
+                return Optional.empty();
+            }
             throw new QdagException(ErrorCode.CANCELLED, "The caller hung up.");
         }
     }

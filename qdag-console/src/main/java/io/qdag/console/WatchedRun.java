@@ -1,6 +1,8 @@
 package io.qdag.console;
 
 import io.qdag.api.RunResult;
+import io.qdag.api.runs.RunState;
+import io.qdag.api.runs.RunStatus;
 import io.qdag.api.value.Json;
 import io.qdag.core.run.Failures;
 import io.qdag.core.run.PlannedNode;
@@ -13,7 +15,7 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -27,13 +29,15 @@ final class WatchedRun implements RunObserver {
     private final AtomicLong events = new AtomicLong();
     private final CompletableFuture<RunResult> outcome = new CompletableFuture<>();
     private volatile long firstEventNanos;
+    private volatile @Nullable String id;
+    private volatile boolean asleep;
     private @Nullable Thread thread;
     private long reportedEvents;
     private long reportedNanos;
 
-    void start(Function<RunObserver, RunResult> run) {
+    void start(Supplier<RunResult> run) {
         var _ = outcome.completeAsync(
-                () -> run.apply(this),
+                run,
                 work -> thread = Thread.ofVirtual().name("qdag-watched-run").start(work));
     }
 
@@ -42,6 +46,10 @@ final class WatchedRun implements RunObserver {
         if (!hasBegun()) {
             firstEventNanos = System.nanoTime();
         }
+        // A look at a job that is still at work is not worth calling a waking.
+        if (event.kind() != Event.Kind.RESUMED && event.kind() != Event.Kind.SUSPENDED) {
+            asleep = false;
+        }
         recorder.onNode(event);
         events.incrementAndGet();
     }
@@ -49,6 +57,17 @@ final class WatchedRun implements RunObserver {
     @Override
     public void onSourceCall(SourceExchange exchange) {
         recorder.onSourceCall(exchange);
+    }
+
+    @Override
+    public void onWait(RunState state) {
+        asleep = state.status() == RunStatus.WAITING;
+        id = state.id();
+    }
+
+    /** Whether it is in the store, where it goes on if nobody looks. */
+    boolean hasSlept() {
+        return id != null;
     }
 
     /** False until a node has started, and so for a request that was refused. */
@@ -85,7 +104,7 @@ final class WatchedRun implements RunObserver {
         if (seen == 0 || (seen == reportedEvents && now - reportedNanos < LONGEST_SILENCE.toNanos())) {
             return null;
         }
-        ObjectNode report = report("running");
+        ObjectNode report = report(asleep ? "waiting" : "running");
         if (seen != reportedEvents) {
             report.set("trace", TraceView.withoutValues(trace()));
         }
@@ -99,8 +118,8 @@ final class WatchedRun implements RunObserver {
     }
 
     private ObjectNode report(String status) {
-        return Json.object()
-                .put("status", status)
+        ObjectNode report = hasSlept() ? Json.object().put("id", id) : Json.object();
+        return report.put("status", status)
                 .put(
                         "elapsedMs",
                         Duration.ofNanos(System.nanoTime() - firstEventNanos).toMillis());

@@ -66,6 +66,15 @@ class WatchTest {
                      bounds: {maxGroups: 1, maxValue: 1}, epsilon: 1, release: '"one"'}
                 target: viewers
                 """,
+                """
+                name: Export
+                input: {type: object, properties: {slow: {type: boolean}}}
+                nodes:
+                  job: {type: HTTP, source: service, path: /exports, await: true, body: {callback: $QDAG_CALLBACK}}
+                  quick: {type: LITERAL, value: 0}
+                  choice: {type: CONDITIONAL, if: $QDAG_INPUT.slow, then: job, else: quick}
+                target: choice
+                """,
                 "{name: Rows, nodes: {rows: {type: JQ, jq: '[range(2500) | {n: .}]'}}, target: rows}",
                 "{name: One, nodes: {one: {type: LITERAL, value: 1}, two: {type: JQ, jq: $one}, three: {type: JQ, jq: $two}}, target: three}",
                 """
@@ -118,6 +127,37 @@ class WatchTest {
             metrics = served.get("/metrics", ADMIN).body();
         } while (!metrics.contains("CANCELLED"));
         assertThat(metrics.lines()).anyMatch(line -> line.contains("PublicSlow") && line.contains("CANCELLED"));
+    }
+
+    @Test
+    void aRunThatSleepsIsReportedWithItsIdAndOutlivesItsWatcher() throws Exception {
+        Stream<String> reports =
+                served.watch("Export", "{\"slow\": true}", ADMIN).body();
+        String callback = acceptJob();
+        JsonNode asleep = reports.map(Json::parse)
+                .filter(report -> report.path("status").stringValue().equals("waiting"))
+                .findFirst()
+                .orElseThrow();
+        reports.close();
+        while (served.get("/metrics", ADMIN)
+                .body()
+                .lines()
+                .noneMatch(line -> line.contains("\"Export\"") && line.contains("suspended"))) {
+            Thread.yield();
+        }
+
+        served.post(callback, "42");
+
+        assertThat(served.json("/v1/runs/" + asleep.path("id").stringValue() + "/result?wait=30s", ADMIN))
+                .isEqualTo(Json.parse("42"));
+    }
+
+    private static String acceptJob() throws Exception {
+        try (var exchange = ASKED.take()) {
+            JsonNode job = Json.mapper().readTree(exchange.getRequestBody().readAllBytes());
+            exchange.sendResponseHeaders(202, -1);
+            return job.path("callback").stringValue();
+        }
     }
 
     @Test

@@ -35,13 +35,28 @@ function labelled(name, field, { type, required, description }) {
   };
 }
 
+/** A property's schema with what it refers to under `$defs`, so that its field has the right kind and its help. */
+function resolved(property, schema) {
+  const name = /^#\/\$defs\/([^/~%]+)$/.exec(property.$ref)?.[1];
+  return { ...schema.$defs?.[name], ...property };
+}
+
+/** A whole input from the schema's `examples`, or from those of its properties; null if there are none. */
+function exampleOf(schema, properties) {
+  const parts = properties.filter(([, property]) => property.examples?.length > 0);
+  const example = schema.examples?.[0] ?? Object.fromEntries(parts.map(([name, { examples }]) => [name, examples[0]]));
+  return isObject(example) && Object.keys(example).length > 0 ? example : null;
+}
+
 /**
  * A graph's input, as a field for each property or as JSON.
  *
  * @param given the input to start with, as JSON text
  */
 export function inputForm(schema, given, isAdmin) {
-  const fields = Object.entries(schema.properties ?? {}).map(([name, property]) =>
+  const properties = Object.entries(schema.properties ?? {}).map(([name, each]) => [name, resolved(each, schema)]);
+  const example = exampleOf(schema, properties);
+  const fields = properties.map(([name, property]) =>
     labelled(name, fieldFor(property), {
       type: typeName(property),
       required: schema.required?.includes(name) && property.default === undefined,
@@ -116,7 +131,17 @@ export function inputForm(schema, given, isAdmin) {
     }
   }
 
-  editor.control.value = given;
-  show(!fill(given));
-  return { view: [area, options], actions: [toggle, isAdmin && more], read };
+  function put(typed) {
+    editor.control.value = typed;
+    show(!fill(typed));
+  }
+
+  function putExample() {
+    put(write(example));
+    area.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+
+  const offer = example && button("Example", putExample, { kind: "quiet", title: "Fill in the graph's example" });
+  put(given);
+  return { view: [area, options], actions: [offer, toggle, isAdmin && more], read };
 }

@@ -9,6 +9,7 @@ import { button } from "../widgets/buttons.js";
 import { notice, problem } from "../widgets/notices.js";
 
 const PERCENTILES = ["p50", "p95", "p99"];
+const ENOUGH_RUNS = 100;
 
 const card = (title, note, ...content) => html("section.card", html("header", html("h2", title), note), content);
 
@@ -97,6 +98,12 @@ export async function latencyView({ graph, layout, query, signal }) {
           "pending",
           "This gateway has not measured a run of this graph yet.",
           html("p", "Run it a few times, then come back."),
+        ),
+      measured?.runs < ENOUGH_RUNS &&
+        notice(
+          "pending",
+          `Only ${count(measured.runs, "run")} so far.`,
+          html("p", `Both figures are rough until there are ${ENOUGH_RUNS}, and a gateway's first runs are its slowest.`),
         ),
       estimate.saturated &&
         notice(

@@ -4,14 +4,14 @@ import { html, replace } from "../core/dom.js";
 import { moment } from "../core/words.js";
 import { cancelButton } from "../run/cancel.js";
 import { explorer } from "../run/explorer.js";
-import { followStored } from "../run/follow.js";
-import { fromStore, isLive } from "../run/model.js";
+import { followStored, storedRun } from "../run/follow.js";
+import { isLive } from "../run/model.js";
 import { output } from "../run/output.js";
 import { problem } from "../widgets/notices.js";
 
 /** One durable run, followed as it sleeps and wakes. */
-export async function runPage({ path, query, signal }) {
-  const run = fromStore(await get(url`v1/runs/${path[1]}`, signal));
+export async function runPage({ path, query, caller, signal }) {
+  const run = await storedRun(path[1], caller, signal);
   // The run keeps its own copy of the graph, which may since have been removed.
   const layout = await get(url`v1/graphs/${run.graph}/picture`, signal).catch(() => null);
   const trouble = html("div.trouble");
@@ -32,7 +32,7 @@ export async function runPage({ path, query, signal }) {
   }
 
   show(run);
-  if (isLive(run)) followStored(run.id, signal, show, run).catch(report);
+  if (isLive(run)) followStored(run.id, caller, signal, show, run).catch(report);
   const header = html(
     "header.page-header",
     html(

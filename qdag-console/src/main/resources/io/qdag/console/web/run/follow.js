@@ -5,11 +5,17 @@ import { fromStore, fromTrace, isAtWork, isLive } from "./model.js";
 
 export const cancelStored = (id) => request("DELETE", path`v1/runs/${id}`);
 
+/** A durable run as it is now. Its values may be large, so an admin's page asks for them only to show one. */
+export async function storedRun(id, caller, signal) {
+  const loadValue = async (node) => (await get(path`v1/runs/${id}?values=true`, signal)).nodes[node]?.value;
+  return fromStore(await get(path`v1/runs/${id}`, signal), caller.admin ? loadValue : undefined);
+}
+
 /** Follows a durable run to its end. It outlives gateways, so one that does not answer is asked again. */
-export function followStored(id, signal, listener, last) {
+export function followStored(id, caller, signal, listener, last) {
   return poll(400, signal, async () => {
     try {
-      last = fromStore(await get(path`v1/runs/${id}`, signal));
+      last = await storedRun(id, caller, signal);
     } catch (failure) {
       if (signal.aborted || failure.status < 500) throw failure;
       last = { ...last, stale: true };
@@ -19,7 +25,7 @@ export function followStored(id, signal, listener, last) {
   });
 }
 
-async function runTraced(graph, asked, signal, listener) {
+async function runTraced(graph, asked, caller, signal, listener) {
   const response = await request("POST", path`v1/graphs/${graph}/watch`, {
     body: asked.input,
     headers: headersOf(asked),
@@ -40,17 +46,17 @@ async function runTraced(graph, asked, signal, listener) {
   // A run that woke in another process has gaps in its trace, which the store can fill.
   if (run && !isLive(run) && !(run.id && [...run.nodes.values()].some(isAtWork))) return;
   if (!run?.id) throw new Problem({ code: "UNREACHABLE", detail: "The connection ended before the run did." });
-  await followStored(run.id, signal, listener, run);
+  await followStored(run.id, caller, signal, listener, run);
 }
 
-async function runPlainly(graph, asked, signal, listener) {
+async function runPlainly(graph, asked, caller, signal, listener) {
   const start = performance.now();
   const response = await request("POST", path`v1/graphs/${graph}/execute?envelope=true`, { body: asked.input, signal });
   const reply = await read(response);
   const run = { status: "succeeded", ...reply, nodes: new Map(), durationMs: performance.now() - start };
-  if (response.status === 202) await followStored(reply.id, signal, listener, { ...run, status: "waiting" });
+  if (response.status === 202) await followStored(reply.id, caller, signal, listener, { ...run, status: "waiting" });
   else listener(run);
 }
 
 export const runGraph = (graph, asked, caller, signal, listener) =>
-  (caller.admin ? runTraced : runPlainly)(graph, asked, signal, listener);
+  (caller.admin ? runTraced : runPlainly)(graph, asked, caller, signal, listener);

@@ -7,7 +7,7 @@ import { asTable } from "../values/tables.js";
 import { button, iconButton } from "../widgets/buttons.js";
 import { code } from "../widgets/code.js";
 import { icon } from "../widgets/icons.js";
-import { badge, notice } from "../widgets/notices.js";
+import { badge, notice, problem } from "../widgets/notices.js";
 import { callOf, callerOf, isAtWork, stateOf } from "./model.js";
 
 const section = (title, ...content) => html("section", html("h3", title), content);
@@ -31,6 +31,7 @@ function definitionView({ definition, line }, graph) {
 
 const WITHHELD = {
   private: "It feeds a private aggregate, so it is not shown.",
+  unkept: "It is not kept: the graph handles private values, or the run's values were too large.",
   large: "It is too large to show here.",
 };
 
@@ -41,6 +42,15 @@ function valueSection({ value, withheld, rows, shownRows }) {
     ["Value", shownRows && html("small", `the first ${grouped(shownRows)} of ${count(rows, "row")}`)],
     asTable(value) ? viewsOf(value).table() : code(write(value, 2), "json"),
   );
+}
+
+function storedValueSection(loading) {
+  const place = section("Value", html("p.muted", "Loading…"));
+  loading.then(
+    (value) => place.replaceWith(valueSection(value === undefined ? { withheld: "unkept" } : { value })),
+    (failure) => place.replaceWith(problem(failure)),
+  );
+  return place;
 }
 
 /** Everything known of one node: what its author wrote, and what it did in a run. */
@@ -107,7 +117,7 @@ export function inspector({ path, layout, run, choose, close }) {
         ),
       ),
       ran.requests?.map(requestView),
-      valueSection(ran),
+      run?.loadValue && ["done", "degraded"].includes(state) ? storedValueSection(run.loadValue(path)) : valueSection(ran),
       node.definition
         ? definitionView(node, layout.graph)
         : layout && node.name && html("p.muted", icon("lock"), " Definitions and values are for admins."),

@@ -43,7 +43,8 @@ export function fromTrace({ trace, ...frame }) {
 
 const PHASES = { retrying: "waiting", following: "running", calling: "running" };
 
-export function fromStore(stored) {
+/** @param loadValue gives a promise of a node's value, which the store's reports leave out */
+export function fromStore(stored, loadValue) {
   const start = Date.parse(stored.createdAt);
   const node = ([path, { state, attempt, since, ...rest }]) => [
     path,
@@ -58,6 +59,7 @@ export function fromStore(stored) {
   ];
   return spreadSleep({
     ...stored,
+    loadValue,
     durationMs: Math.max(0, (isLive(stored) ? Date.now() : Date.parse(stored.updatedAt)) - start),
     nodes: new Map(Object.entries(stored.nodes ?? {}).map(node)),
   });

@@ -14,14 +14,18 @@ function timeOf(value) {
   return match ? Date.parse(value.replace(" ", "T") + (match[2] && !match[5] ? "Z" : "")) : NaN;
 }
 
-/** The columns of numbers, each with its bounds: `estimate` has `lower` and `upper`; `size` has `sizeLower`, and so on. */
+/**
+ * The columns of numbers, each with its bounds. `size` has `sizeLower` and `sizeUpper`. A bare `lower` and `upper` are
+ * those of `estimate`, or else of the column just before them.
+ */
 function measuresOf(columns) {
   const names = columns.filter((column) => column.numeric).map((column) => column.name);
   const plain = names.filter((name) => !BOUND.test(name));
+  const ownerOfBare = plain.includes("estimate") ? "estimate" : names[names.indexOf("lower") - 1];
   const bound = (name, side) =>
     names.find((other) => {
       const [, stem, end] = BOUND.exec(other) ?? [];
-      return end?.toLowerCase() === side && (stem === name || (stem === "" && name === "estimate"));
+      return end?.toLowerCase() === side && (stem === name || (stem === "" && name === ownerOfBare));
     });
   const measures = plain.map((name) => ({ name, lower: bound(name, "lower"), upper: bound(name, "upper") }));
   const bounds = measures.flatMap(({ lower, upper }) => (lower && upper ? [lower, upper] : []));

@@ -5,7 +5,7 @@ import { lineChart } from "./line-chart.js";
 /** A plan's chart, with a choice of what it measures. One with error bars comes first. */
 export function chart(plan) {
   const rows = plan.rows ?? [...plan.lines.values()].flat();
-  const hasBounds = (measure) => rows.some((row) => measure.read(row)?.lower !== undefined);
+  const hasBounds = (measure) => rows.map(measure.read).some((point) => Number(point?.lower) < Number(point?.upper));
   const first = plan.measures.find(hasBounds) ?? plan.measures[0];
   const drawing = html("div.drawing");
   const note = html("span.muted");
