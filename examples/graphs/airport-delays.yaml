@@ -5,7 +5,7 @@ input:
   type: object
   required: [state]
   properties:
-    state: {type: string, pattern: "^[A-Z]{2}$", description: "A state's postal code, such as TX."}
+    state: {type: string, pattern: "^[A-Z]{2}$", description: "A state's postal code, such as TX.", examples: [TX]}
     top: {type: integer, minimum: 1, maximum: 20, default: 3, description: How many airports to show.}
 
 nodes:

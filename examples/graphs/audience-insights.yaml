@@ -6,6 +6,7 @@ description: |
 input:
   type: object
   required: [audience]
+  examples: [{audience: {and: [subscribers, {or: [sport, travel]}]}}]
   properties:
     audience: {$ref: "#/$defs/audience"}
     dimension: {enum: [country, device], default: country}

@@ -4,6 +4,7 @@ description: How much a group of members grew in a year. Graphs call this one, s
 input:
   type: object
   required: [where, year]
+  examples: [{where: {skill: {eq: sql}}, year: 2024}]
   properties:
     where: {type: object, description: 'Who is in the group: a predicate, such as {"skill": {"eq": "sql"}}.'}
     year: {type: integer}

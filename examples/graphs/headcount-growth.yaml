@@ -5,7 +5,7 @@ input:
   type: object
   required: [continentCode]
   properties:
-    continentCode: {type: string, description: "A continent in lower case: eu, na or as."}
+    continentCode: {type: string, description: "A continent in lower case: eu, na or as.", examples: [eu]}
 
 nodes:
   currentHeadcount:

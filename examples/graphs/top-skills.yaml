@@ -5,7 +5,7 @@ input:
   type: object
   required: [countryCode]
   properties:
-    countryCode: {type: string, description: "A country in lower case: de, fr or us."}
+    countryCode: {type: string, description: "A country in lower case: de, fr or us.", examples: [de]}
     year: {type: integer, default: 2024}
     top: {type: integer, minimum: 1, maximum: 20, default: 3, description: How many skills to show.}
 

@@ -5,7 +5,7 @@ input:
   type: object
   required: [postId]
   properties:
-    postId: {type: integer}
+    postId: {type: integer, examples: [1]}
     dimension: {enum: [industry, seniority], default: industry}
 
 nodes:
