@@ -73,6 +73,30 @@
       <artifactId>qdag-http</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.qdag</groupId>
+      <artifactId>qdag-console</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <!-- Without Selenium Manager, which would download a browser. The tests start the installed ChromeDriver. -->
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>4.53.0</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.seleniumhq.selenium</groupId>
+          <artifactId>selenium-manager</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <version>4.4.0</version>
+      <scope>test</scope>
+    </dependency>
     <!-- So that it is built first. Rest.li's own libraries stay out. -->
     <dependency>
       <groupId>io.qdag</groupId>
