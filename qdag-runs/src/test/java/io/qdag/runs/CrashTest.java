@@ -39,12 +39,8 @@ public class CrashTest extends OnAStore {
 
     @Test
     void aCrashAtAnyStepLosesNothingAndRepeatsNoJob() throws Exception {
-        crashAtEveryStep(1);
-    }
-
-    protected final void crashAtEveryStep(int seed) throws Exception {
         int step = 0;
-        while (crashes(step, seed * 1000L + step)) {
+        while (crashes(step, 1000L + step)) {
             step++;
         }
         assertThat(step).as("steps in a whole run").isGreaterThan(30);
@@ -91,6 +87,7 @@ public class CrashTest extends OnAStore {
         assertThat(Set.copyOf(service.submissions))
                 .as("jobs, each under one id")
                 .hasSize(5);
+        assertThat(service.abandoned).as("jobs that were told to stop").isEmpty();
         service.submissions.forEach(job -> survivor.callBack(job, "late"));
         assertThat(survivor.runs.cancel(id).status()).isEqualTo(RunStatus.SUCCEEDED);
         assertThat(survivor.runs.inspect(id)).isEqualTo(ended);

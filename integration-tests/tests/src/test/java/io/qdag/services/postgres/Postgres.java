@@ -45,7 +45,7 @@ public final class Postgres {
         start();
     }
 
-    static void await(String what, Callable<Boolean> holds) throws Exception {
+    public static void await(String what, Callable<Boolean> holds) throws Exception {
         server.await(what, holds);
     }
 
