@@ -77,6 +77,15 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>io.qdag</groupId>
+      <artifactId>qdag-runs</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.dbos</groupId>
+      <artifactId>transact</artifactId>
+      <version>1.1.0-m6</version>
+    </dependency>
     <!-- The peer runs on Jackson 2. Its own version is old, and it should have every improvement since. -->
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
