@@ -6,6 +6,7 @@ import io.qdag.analysis.diff.Differ;
 import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.InvalidProjectException;
 import io.qdag.api.error.QdagException;
+import io.qdag.core.EngineBuilder;
 import io.qdag.core.format.JsonFormat;
 import io.qdag.testkit.file.TestFile;
 import io.qdag.testkit.run.TestRunner;
@@ -14,7 +15,9 @@ import java.io.PrintWriter;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -42,7 +45,7 @@ final class DiffCommand implements Callable<Integer> {
     @Spec
     private CommandSpec command;
 
-    @Parameters(paramLabel = "OTHER", description = "The earlier version: a project's folder, or a git revision.")
+    @Parameters(paramLabel = "OTHER", description = "The earlier version: a project's folder, a git revision, or 'registry'.")
     private String other;
 
     @Option(
@@ -74,12 +77,16 @@ final class DiffCommand implements Callable<Integer> {
             throw new QdagException(ErrorCode.INVALID_INPUT, "--tolerance cannot be negative.");
         }
         Changes changes;
-        try (TestRunner runner = TestRunner.open(project.builder())) {
+        boolean isRegistry = other.equals("registry");
+        // Publishing keeps the graphs that this folder lacks, and they may be callers of those that it changes.
+        try (TestRunner runner = TestRunner.open(isRegistry ? project.builder().overRegistry() : project.builder())) {
             var after = new Differ.Version(runner, TestFile.inProject(project.folder()));
             requireGraphs(runner, project.folder().toString());
             runner.requireGraphs(after.tests());
-            // A branch is often named like a folder, as "docs" is, so only a project counts as one.
-            if (Files.isDirectory(Path.of(other, "graphs"))) {
+            if (isRegistry) {
+                changes = compare(project.builder().fromRegistry(), List::of, after);
+            } else if (Files.isDirectory(Path.of(other, "graphs"))) {
+                // A branch is often named like a folder, as "docs" is, so only a project counts as one.
                 changes = compare(Path.of(other), after);
             } else if (Files.isDirectory(project.folder().resolve(other).resolve("graphs"))) {
                 changes = compare(project.folder().resolve(other), after);
@@ -102,9 +109,13 @@ final class DiffCommand implements Callable<Integer> {
     }
 
     private Changes compare(Path folder, Differ.Version after) {
-        try (TestRunner runner = TestRunner.open(project.builderIn(folder))) {
+        return compare(project.builderIn(folder), () -> TestFile.inProject(folder), after);
+    }
+
+    private Changes compare(EngineBuilder before, Supplier<List<TestFile>> tests, Differ.Version after) {
+        try (TestRunner runner = TestRunner.open(before)) {
             requireGraphs(runner, "'" + other + "'");
-            return Differ.compare(new Differ.Version(runner, TestFile.inProject(folder)), after, tolerance);
+            return Differ.compare(new Differ.Version(runner, tests.get()), after, tolerance);
         } catch (InvalidProjectException invalid) {
             command.commandLine().getErr().println("The version '" + other + "' does not load:");
             throw invalid;
@@ -114,7 +125,7 @@ final class DiffCommand implements Callable<Integer> {
     private static void requireGraphs(TestRunner runner, String version) {
         if (runner.graphs().all().isEmpty()) {
             throw new QdagException(ErrorCode.UNKNOWN_GRAPH, "There are no graphs in " + version + ".")
-                    .withHint("A project keeps them in its graphs/ folder.");
+                    .withHint("A project keeps them in its graphs/ folder, and 'qdag publish' puts them in the registry.");
         }
     }
 }

@@ -8,26 +8,19 @@ import io.qdag.api.value.Json;
 import io.qdag.client.GatewayClient;
 import io.qdag.core.EngineBuilder;
 import io.qdag.core.format.TableFormat;
-import io.qdag.core.schema.Outline;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.URI;
-import java.util.Objects;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 
-/** A gateway to run on, or to reach sources through. Its credential is not an option, which every process could read. */
+/** A gateway to run on, or to reach sources through. */
 final class GatewayOptions implements AutoCloseable {
-    private static final String CREDENTIAL = "QDAG_TOKEN";
-
-    @Option(
-            names = "--remote",
-            paramLabel = "URL",
-            order = 30,
-            description = "Run the gateway's graph of this name there, with the key or token in QDAG_TOKEN.")
-    private @Nullable URI remote;
+    @Mixin
+    private final RemoteOption remote = new RemoteOption();
 
     @Option(
             names = "--via",
@@ -39,52 +32,40 @@ final class GatewayOptions implements AutoCloseable {
     private @Nullable GatewayClient client;
 
     boolean isRemote() {
-        return remote != null;
+        return remote.isGiven();
     }
 
     /** The builder, with the gateway's sources in place of the project's if that was asked for. */
     EngineBuilder route(EngineBuilder builder) {
-        return via == null ? builder : builder.replaceSources(connect(via).sources());
+        if (via == null) {
+            return builder;
+        }
+        client = RemoteOption.client(via).build();
+        return builder.replaceSources(client.sources());
     }
 
     /**
      * Runs a graph on the gateway.
      *
      * @param usesLocalOptions whether the command has options that only a run in this process can honour
-     * @param trace where to show the run's nodes, if anywhere
+     * @param traces whether to show the run's nodes
      */
-    RunResult run(String graph, RequestOptions request, boolean usesLocalOptions, @Nullable PrintWriter trace)
+    RunResult run(String graph, RequestOptions request, boolean usesLocalOptions, boolean traces, PrintWriter err)
             throws IOException {
         if (usesLocalOptions || via != null) {
             throw new QdagException(ErrorCode.INVALID_INPUT, "--remote cannot be used with --node, --record or --via.")
                     .withHint("Use --via in its place, to run the graph here on the gateway's sources.");
         }
-        GatewayClient gateway = connect(Objects.requireNonNull(remote));
         ArrayNode nodes = Json.array();
-        try {
-            RunRequest asked =
-                    request.request(graph, Outline.of(gateway.describe(graph).path("input")));
-            return trace == null
-                    ? gateway.execute(asked)
-                    : gateway.trace(
-                            asked,
-                            whole -> whole.path("nodes")
-                                    .forEach(node -> nodes.add(node.asObject()
-                                            .retain(
-                                                    "path",
-                                                    "type",
-                                                    "status",
-                                                    "startMs",
-                                                    "durationMs",
-                                                    "rows",
-                                                    "cached"))));
-        } catch (QdagException failure) {
-            throw failure.code() == ErrorCode.UNAUTHENTICATED
-                    ? failure.withHint("Put a valid key or token in " + CREDENTIAL + ".")
-                    : failure;
+        try (var sleep = new SleepingRun(err)) {
+            return remote.use(err, gateway -> {
+                RunRequest asked = request.request(graph, gateway);
+                return sleep.cancellingOnExit(() ->
+                        traces ? gateway.trace(asked, trace -> addRows(trace, nodes)) : gateway.execute(asked));
+            });
         } finally {
-            if (trace != null && !nodes.isEmpty()) {
-                TableFormat.write(nodes, trace);
+            if (!nodes.isEmpty()) {
+                TableFormat.write(nodes, err);
             }
         }
     }
@@ -96,12 +77,9 @@ final class GatewayOptions implements AutoCloseable {
         }
     }
 
-    private GatewayClient connect(URI gateway) {
-        GatewayClient.Builder builder = GatewayClient.to(gateway);
-        Optional.ofNullable(System.getenv(CREDENTIAL))
-                .filter(secret -> !secret.isBlank())
-                .ifPresent(builder::credential);
-        client = builder.build();
-        return client;
+    private static void addRows(JsonNode trace, ArrayNode rows) {
+        for (JsonNode node : trace.path("nodes")) {
+            rows.add(node.asObject().retain("path", "type", "status", "startMs", "durationMs", "rows", "cached"));
+        }
     }
 }

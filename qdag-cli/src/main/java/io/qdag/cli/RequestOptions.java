@@ -4,6 +4,7 @@ import io.qdag.api.RunRequest;
 import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.QdagException;
 import io.qdag.api.value.Json;
+import io.qdag.client.GatewayClient;
 import io.qdag.core.graph.GraphDefinition;
 import io.qdag.core.schema.Outline;
 import io.qdag.core.yaml.Problems;
@@ -59,6 +60,10 @@ final class RequestOptions {
 
     RunRequest request(GraphDefinition graph) {
         return request(graph.name(), graph.input().outline());
+    }
+
+    RunRequest request(String graph, GatewayClient gateway) {
+        return request(graph, Outline.of(gateway.describe(graph).path("input")));
     }
 
     RunRequest request(String graph, Outline schema) {

@@ -4,9 +4,6 @@ import io.qdag.api.RunRequest;
 import io.qdag.api.RunResult;
 import io.qdag.api.value.Json;
 import io.qdag.core.Engine;
-import io.qdag.core.format.CsvFormat;
-import io.qdag.core.format.JsonFormat;
-import io.qdag.core.format.TableFormat;
 import io.qdag.core.run.RunOptions;
 import io.qdag.core.trace.TraceRecorder;
 import java.io.IOException;
@@ -29,12 +26,6 @@ import picocli.CommandLine.Spec;
         footer = {"%nExample:", "  qdag run HeadcountGrowth --dir examples --set continentCode=eu"})
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class RunCommand implements Callable<Integer> {
-    enum Format {
-        TABLE,
-        JSON,
-        CSV
-    }
-
     @Spec
     private CommandSpec command;
 
@@ -44,13 +35,8 @@ final class RunCommand implements Callable<Integer> {
     @Mixin
     private RequestOptions request;
 
-    // The launcher sets the property: Java can tell only whether both input and output are terminals.
-    @Option(
-            names = "--format",
-            paramLabel = "table|json|csv",
-            order = 20,
-            description = "How to print it (default: table on a terminal, else json).")
-    private Format format = Boolean.getBoolean("qdag.terminal") ? Format.TABLE : Format.JSON;
+    @Mixin
+    private ResultOptions output;
 
     @Option(
             names = "--node",
@@ -91,11 +77,8 @@ final class RunCommand implements Callable<Integer> {
             if (!options.isRemote()) {
                 return runHere();
             }
-            print(options.run(
-                    graph,
-                    request,
-                    node != null || recording != null,
-                    trace ? command.commandLine().getErr() : null));
+            CommandLine streams = command.commandLine();
+            output.print(options.run(graph, request, node != null || recording != null, trace, streams.getErr()), streams);
             return ExitStatus.SUCCESS;
         }
     }
@@ -122,24 +105,10 @@ final class RunCommand implements Callable<Integer> {
                     OutputFiles.write(traceFile, Json.write(tracer.trace().toJson(false)) + "\n");
                 }
             }
-            print(result);
+            output.print(result, command.commandLine());
             return recorder == null || recorder.record(engine, node, tracer.trace(), err)
                     ? ExitStatus.SUCCESS
                     : ExitStatus.FAILED;
         }
-    }
-
-    private void print(RunResult result) throws IOException {
-        CommandLine streams = command.commandLine();
-        switch (format) {
-            case TABLE -> TableFormat.write(result.value(), streams.getOut());
-            case JSON -> JsonFormat.write(result.value(), streams.getOut());
-            case CSV -> CsvFormat.write(result.value(), streams.getOut());
-        }
-        streams.getOut().flush();
-        result.degraded()
-                .forEach((node, reason) -> streams.getErr()
-                        .println("warning: the result is degraded at node '" + node + "'. "
-                                + TableFormat.printable(reason)));
     }
 }

@@ -1,5 +1,6 @@
 package io.qdag.cli;
 
+import io.qdag.api.RunRequest;
 import io.qdag.api.runs.RunQuery;
 import io.qdag.api.runs.RunState;
 import io.qdag.api.runs.RunStatus;
@@ -23,41 +24,105 @@ import picocli.CommandLine.Spec;
 /** {@code qdag runs}. */
 @Command(
         name = "runs",
-        description = "Lists, shows and cancels durable runs.",
-        subcommands = {RunsCommand.ListRuns.class, RunsCommand.Show.class, RunsCommand.Cancel.class})
+        description = "Starts, lists, shows and cancels durable runs.",
+        subcommands = {RunsCommand.Start.class, RunsCommand.ListRuns.class, RunsCommand.Show.class, RunsCommand.Result.class, RunsCommand.Cancel.class})
 final class RunsCommand {
     enum Format {
         TEXT,
         JSON
     }
 
-    /** What the three share: where the runs are, and how to print. */
+    /** Where the runs are: in the project's store, or behind a gateway. */
     @SuppressWarnings("NullAway.Init") // picocli fills the fields.
-    abstract static class Action implements Callable<Integer> {
+    abstract static class Located implements Callable<Integer> {
         @Spec
-        private CommandSpec command;
-
-        @Option(names = "--format", paramLabel = "text|json", order = 20, description = "How to print (default: text).")
-        Format format = Format.TEXT;
+        CommandSpec command;
 
         @Mixin
-        private ProjectOptions project;
+        RemoteOption remote;
 
+        @Mixin
+        ProjectOptions project;
+    }
+
+    /** Work on runs that exist. */
+    abstract static class Action extends Located {
         abstract int act(Runs runs, PrintWriter out, PrintWriter err) throws IOException;
 
         @Override
         public Integer call() throws IOException {
+            PrintWriter out = command.commandLine().getOut();
             PrintWriter err = command.commandLine().getErr();
+            if (remote.isGiven()) {
+                return remote.use(err, gateway -> act(gateway.runs(), out, err));
+            }
             // A run has its own copy of its graphs, so a mistake in the folder's does not matter.
             try (var sleep = new SleepingRun(err);
                     Engine engine = sleep.build(project.builder().withoutGraphs())) {
-                return act(engine.runs(), command.commandLine().getOut(), err);
+                return act(engine.runs(), out, err);
             }
         }
     }
 
+    /** An action that prints runs. */
+    abstract static class Report extends Action {
+        @Option(names = "--format", paramLabel = "text|json", order = 20, description = "How to print (default: text).")
+        Format format = Format.TEXT;
+    }
+
+    @Command(name = "start", description = "Starts a run, prints its id, and does not wait through its sleep.")
+    @SuppressWarnings("NullAway.Init")
+    static final class Start extends Located {
+        private static final Duration GLANCE = Duration.ofMillis(100);
+
+        @Parameters(paramLabel = "GRAPH", description = "The graph's name, or its file.")
+        private String graph;
+
+        @Mixin
+        private RequestOptions request;
+
+        @Option(
+                names = "--key",
+                paramLabel = "KEY",
+                order = 20,
+                description = "An idempotency key: the same key, graph and input give the same run again.")
+        private @Nullable String key;
+
+        @Override
+        public Integer call() throws IOException {
+            PrintWriter err = command.commandLine().getErr();
+            if (remote.isGiven()) {
+                return report(remote.use(err, gateway -> start(gateway.runs(), request.request(graph, gateway))));
+            }
+            // With no address of its own for callbacks, which would be gone before they came.
+            try (Engine engine = project.builderFor(graph).ownRunsOnly().build()) {
+                Runs runs = engine.runs();
+                RunState state = start(runs, request.request(engine.graphs().entry().orElseThrow()));
+                // No other process may be there to submit its jobs.
+                while (state.status() == RunStatus.RUNNING) {
+                    state = runs.await(state.id(), GLANCE);
+                }
+                return report(state);
+            }
+        }
+
+        private RunState start(Runs runs, RunRequest asked) {
+            RunState state = runs.start(asked, key);
+            command.commandLine().getOut().println(state.id());
+            command.commandLine().getOut().flush();
+            return state;
+        }
+
+        private static int report(RunState state) {
+            if (state.error() != null) {
+                throw state.error();
+            }
+            return ExitStatus.SUCCESS;
+        }
+    }
+
     @Command(name = "list", description = "Lists runs, the newest first.")
-    static final class ListRuns extends Action {
+    static final class ListRuns extends Report {
         @Option(names = "--graph", paramLabel = "NAME", order = 10, description = "Only this graph's.")
         private @Nullable String graph;
 
@@ -96,36 +161,44 @@ final class RunsCommand {
 
     @Command(name = "show", description = "Shows a run's nodes, and its result or error.")
     @SuppressWarnings("NullAway.Init")
-    static final class Show extends Action {
+    static final class Show extends Report {
         @Parameters(paramLabel = "ID", description = "The run's id.")
         private String id;
-
-        @Option(
-                names = "--wait",
-                order = 10,
-                description = "Wait for its end, and drive it here if nothing else does. Exits 1 unless it succeeds.")
-        private boolean waits;
 
         @Override
         int act(Runs runs, PrintWriter out, PrintWriter err) throws IOException {
             RunState state = runs.get(id);
-            var progress = new RunProgress(err);
-            while (waits && !state.status().hasEnded()) {
-                progress.onWait(state);
-                state = runs.await(id, Duration.ofSeconds(1));
-            }
             if (format == Format.JSON) {
                 JsonFormat.write(RunReport.json(state), out);
             } else {
                 RunReport.show(state, out);
             }
-            return waits && state.error() != null ? ExitStatus.FAILED : ExitStatus.SUCCESS;
+            return ExitStatus.SUCCESS;
+        }
+    }
+
+    @Command(
+            name = "result",
+            description = "Waits for a run's end and prints its result. It drives the run if nothing else does.")
+    @SuppressWarnings("NullAway.Init")
+    static final class Result extends Action {
+        @Parameters(paramLabel = "ID", description = "The run's id.")
+        private String id;
+
+        @Mixin
+        private ResultOptions output;
+
+        @Override
+        int act(Runs runs, PrintWriter out, PrintWriter err) throws IOException {
+            RunState ended = runs.follow(runs.get(id), new RunProgress(err)::onWait);
+            output.print(ended.resultOrThrow(), command.commandLine());
+            return ExitStatus.SUCCESS;
         }
     }
 
     @Command(name = "cancel", description = "Cancels a run and, as far as possible, its outside jobs.")
     @SuppressWarnings("NullAway.Init")
-    static final class Cancel extends Action {
+    static final class Cancel extends Report {
         @Parameters(paramLabel = "ID", description = "The run's id.")
         private String id;
 

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What a command does for a run that may sleep: it shows progress, takes callbacks, and cancels the run on Ctrl-C. */
@@ -31,9 +32,13 @@ final class SleepingRun implements AutoCloseable {
     }
 
     RunResult execute(Engine built, RunRequest request, RunOptions options) {
-        if (!built.isDurable(request.graph())) {
-            return built.execute(request, options);
-        }
+        return built.isDurable(request.graph())
+                ? cancellingOnExit(() -> built.execute(request, options.withObserver(new RunProgress(err))))
+                : built.execute(request, options);
+    }
+
+    /** Waits for a run that an interrupt cancels. */
+    RunResult cancellingOnExit(Supplier<RunResult> run) {
         Thread waiter = Thread.currentThread();
         // The process ends when its hooks do, so this one stays until the run's jobs have been told to stop.
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
@@ -43,7 +48,7 @@ final class SleepingRun implements AutoCloseable {
             }
         }));
         try {
-            return built.execute(request, options.withObserver(new RunProgress(err)));
+            return run.get();
         } finally {
             // Closing the engine waits for those requests, which a pending interrupt would cut short.
             Thread.interrupted();

@@ -1,9 +1,20 @@
 package io.qdag.client;
 
+import io.qdag.api.RunResult;
 import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.QdagException;
+import io.qdag.api.runs.NodeState;
+import io.qdag.api.runs.RunState;
+import io.qdag.api.runs.RunStatus;
 import java.net.http.HttpHeaders;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
 /** A gateway's reply. */
@@ -11,13 +22,29 @@ record Answer(int status, HttpHeaders headers, JsonNode body) {
     /** The body of a success. Anything else is thrown as the failure that it describes. */
     JsonNode value() {
         if (status / 100 != 2) {
-            throw failure();
+            throw failure(body);
         }
         return body;
     }
 
     JsonNode member(String name) {
         return value().optional(name).orElseThrow(() -> foreign(status));
+    }
+
+    /** The body as {@code {result, degraded?}}. */
+    RunResult result() {
+        var degraded = new LinkedHashMap<String, String>();
+        value().path("degraded").forEachEntry((node, reason) -> degraded.put(node, reason.asString()));
+        return new RunResult(member("result"), Collections.unmodifiableMap(degraded));
+    }
+
+    /** The body as a durable run, or as the summary of one. */
+    RunState run() {
+        return run(value(), body.has("result") ? result() : null);
+    }
+
+    List<RunState> runs() {
+        return member("runs").valueStream().map(run -> run(run, null)).toList();
     }
 
     static QdagException foreign(int status) {
@@ -27,9 +54,25 @@ record Answer(int status, HttpHeaders headers, JsonNode body) {
                 .withTransient(status == 429 || status >= 502);
     }
 
-    private QdagException failure() {
-        String name = body.path("code").stringValue("");
-        if (name.isEmpty() || !body.path("detail").isString()) {
+    private RunState run(JsonNode run, @Nullable RunResult result) {
+        try {
+            return new RunState(
+                    run.required("id").stringValue(),
+                    run.required("graph").stringValue(),
+                    RunStatus.labelled(run.required("status").stringValue()),
+                    Instant.parse(run.required("createdAt").stringValue()),
+                    Instant.parse(run.required("updatedAt").stringValue()),
+                    Collections.unmodifiableMap(NodeState.allOf(run.path("nodes"))),
+                    result,
+                    run.has("error") ? failure(run.get("error")) : null);
+        } catch (JacksonException | IllegalArgumentException | DateTimeException unreadable) {
+            throw foreign(status);
+        }
+    }
+
+    private QdagException failure(JsonNode problem) {
+        String name = problem.path("code").stringValue("");
+        if (name.isEmpty() || !problem.path("detail").isString()) {
             return foreign(status);
         }
         // A newer gateway may know more codes.
@@ -37,18 +80,20 @@ record Answer(int status, HttpHeaders headers, JsonNode body) {
                 .filter(known -> known.name().equals(name))
                 .findFirst()
                 .orElse(ErrorCode.INTERNAL);
-        String summary = body.get("detail").stringValue();
-        String diagnosis = body.at("/diagnostic/message")
+        String summary = problem.get("detail").stringValue();
+        String diagnosis = problem.at("/diagnostic/message")
                 .stringValue("")
                 .replace(summary, "")
                 .strip();
+        String logged = problem.has("requestId")
+                ? "\nThe gateway's log has it as request " + problem.get("requestId").asString() + "."
+                : "";
+        String detail = (diagnosis + logged).strip();
         var failure = new QdagException(code, summary)
-                .withDetail((diagnosis + "\nThe gateway's log has it as request "
-                                + body.path("requestId").asString("") + ".")
-                        .strip())
-                .withHint(body.path("hint").stringValue(null))
-                .withTransient(body.path("transient").asBoolean(false)
+                .withDetail(detail.isEmpty() ? null : detail)
+                .withHint(problem.path("hint").stringValue(null))
+                .withTransient(problem.path("transient").asBoolean(false)
                         || headers.firstValue("Retry-After").isPresent());
-        return body.hasNonNull("node") ? failure.withNode(body.get("node").asString()) : failure;
+        return problem.hasNonNull("node") ? failure.withNode(problem.get("node").asString()) : failure;
     }
 }

@@ -1,5 +1,6 @@
 package io.qdag.client;
 
+import io.qdag.api.RunRequest;
 import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.QdagException;
 import io.qdag.api.value.Json;
@@ -12,6 +13,7 @@ import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -29,14 +31,13 @@ import tools.jackson.databind.JsonNode;
 final class Connection implements AutoCloseable {
     private static final Pattern SENDABLE = Pattern.compile("[!-~]+");
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
-    private static final Duration PAUSE = Duration.ofSeconds(1);
-    private static final int MOST_TRIES = 60;
 
     private final String base;
     private final Supplier<Optional<String>> credential;
     private final Supplier<Map<String, String>> headers;
     private final Duration timeout;
     private final HttpClient client;
+    private volatile boolean closed;
 
     Connection(
             URI gateway,
@@ -80,33 +81,15 @@ final class Connection implements AutoCloseable {
                                 .writeValueAsString(principal));
     }
 
-    Answer get(String path) {
-        return send(request(path));
+    /** The headers for a request's principal and time. */
+    static Map<String, String> headersOf(RunRequest request) {
+        var headers = new HashMap<>(naming(request.principal()));
+        Optional.ofNullable(request.now()).ifPresent(now -> headers.put("QDAG-Now", now.toString()));
+        return headers;
     }
 
-    /** Keeps asking for a minute while the gateway is away or full, as during a restart. */
-    Answer getPatiently(String path) {
-        for (int tries = 1; tries < MOST_TRIES; tries++) {
-            try {
-                Answer answer = get(path);
-                // A run's own failure names its node, and asking again would not change it.
-                if ((answer.status() != 429 && answer.status() != 503)
-                        || answer.body().has("node")
-                        || answer.body().path("code").asString("").equals("CANCELLED")) {
-                    return answer;
-                }
-            } catch (QdagException failure) {
-                if (!failure.isTransient()) {
-                    throw failure;
-                }
-            }
-            try {
-                Thread.sleep(PAUSE);
-            } catch (InterruptedException interrupted) {
-                throw cancelled();
-            }
-        }
-        return get(path);
+    Answer get(String path) {
+        return send(request(path));
     }
 
     Answer post(String path, Map<String, String> extraHeaders, JsonNode body) {
@@ -115,13 +98,13 @@ final class Connection implements AutoCloseable {
         return send(request.POST(BodyPublishers.ofByteArray(Json.mapper().writeValueAsBytes(body))));
     }
 
-    void deleteInBackground(String path) {
-        var unused =
-                client.sendAsync(request(path).timeout(CONNECT_TIMEOUT).DELETE().build(), BodyHandlers.discarding());
+    Answer delete(String path) {
+        return send(request(path).DELETE());
     }
 
     @Override
     public void close() {
+        closed = true;
         client.shutdownNow();
     }
 
@@ -150,6 +133,9 @@ final class Connection implements AutoCloseable {
         } catch (TimeoutException late) {
             throw new QdagException(ErrorCode.TIMEOUT, "The gateway did not answer in time.", late).withTransient(true);
         } catch (ExecutionException failure) {
+            if (closed) {
+                throw new QdagException(ErrorCode.UNAVAILABLE, "The client is closed.");
+            }
             Throwable cause = Objects.requireNonNullElse(failure.getCause(), failure);
             throw new QdagException(ErrorCode.UNAVAILABLE, "The gateway could not be reached.", cause)
                     .withDetail(
@@ -166,13 +152,15 @@ final class Connection implements AutoCloseable {
             return new Answer(
                     response.statusCode(),
                     response.headers(),
-                    Json.mapper().readValue(response.body(), JsonNode.class));
+                    response.statusCode() == 204
+                            ? Json.object()
+                            : Json.mapper().readValue(response.body(), JsonNode.class));
         } catch (JacksonException unreadable) {
             throw Answer.foreign(response.statusCode());
         }
     }
 
-    private static QdagException cancelled() {
+    static QdagException cancelled() {
         Thread.currentThread().interrupt();
         return new QdagException(ErrorCode.CANCELLED, "The run was cancelled.");
     }

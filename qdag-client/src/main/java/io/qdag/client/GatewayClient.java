@@ -3,23 +3,18 @@ package io.qdag.client;
 import io.qdag.api.GraphRunner;
 import io.qdag.api.RunRequest;
 import io.qdag.api.RunResult;
-import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.QdagException;
+import io.qdag.api.runs.RunState;
+import io.qdag.api.runs.Runs;
 import io.qdag.api.source.Source;
 import java.net.URI;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.Collections;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -33,12 +28,14 @@ import tools.jackson.databind.JsonNode;
  * }
  */
 public final class GatewayClient implements GraphRunner {
-    private static final Set<String> UNFINISHED = Set.of("running", "waiting");
-
     private final Connection connection;
+    private final Runs runs;
+    private final Consumer<RunState> onWait;
 
-    private GatewayClient(Connection connection) {
-        this.connection = connection;
+    private GatewayClient(Builder settings) {
+        this.connection = new Connection(settings.gateway, settings.credential, settings.headers, settings.timeout);
+        this.runs = new RemoteRuns(connection, settings.timeout);
+        this.onWait = settings.onWait;
     }
 
     /** Starts to describe a client of the gateway at an address, which may have a path. */
@@ -76,6 +73,11 @@ public final class GatewayClient implements GraphRunner {
         return result;
     }
 
+    /** The gateway's durable runs: the caller's own, or everyone's for an admin. */
+    public Runs runs() {
+        return runs;
+    }
+
     /** A graph's entry in the catalogue: its description, owner, schemas, callers and callees. */
     public JsonNode describe(String graph) {
         return connection.get("/v1/graphs/" + Connection.segment(graph)).value();
@@ -98,51 +100,38 @@ public final class GatewayClient implements GraphRunner {
                 .map(entry -> new GatewaySource(connection, entry));
     }
 
-    /** Cancels the requests in flight. */
+    /** Cancels the requests in flight. Runs that have suspended go on. */
     @Override
     public void close() {
         connection.close();
     }
 
     private RunResult execute(RunRequest request, String query, Consumer<JsonNode> trace) {
-        var headers = new HashMap<>(Connection.naming(request.principal()));
-        Instant now = request.now();
-        if (now != null) {
-            headers.put("QDAG-Now", now.toString());
-        }
         Answer answer = connection.post(
-                "/v1/graphs/" + Connection.segment(request.graph()) + "/execute" + query, headers, request.input());
+                "/v1/graphs/" + Connection.segment(request.graph()) + "/execute" + query,
+                Connection.headersOf(request),
+                request.input());
         answer.body().optional("trace").ifPresent(trace);
-        if (answer.status() == 202) {
-            return await("/v1/runs/" + Connection.segment(answer.member("id").asString()));
-        }
-        var degraded = new LinkedHashMap<String, String>();
-        answer.value().path("degraded").forEachEntry((node, reason) -> degraded.put(node, reason.asString()));
-        return new RunResult(answer.member("result"), Collections.unmodifiableMap(degraded));
+        return answer.status() == 202 ? followOrCancel(answer.run()).resultOrThrow() : answer.result();
     }
 
-    private RunResult await(String run) {
+    private RunState followOrCancel(RunState asleep) {
         try {
-            String status;
-            do {
-                status = connection
-                        .getPatiently(run + "?wait=20s")
-                        .member("status")
-                        .asString();
-            } while (UNFINISHED.contains(status));
-            Answer answer = connection.getPatiently(run + "/result");
-            var degraded = new LinkedHashMap<String, String>();
-            answer.headers().firstValue("QDAG-Degraded").stream()
-                    .flatMap(nodes -> Stream.of(nodes.split(", ")))
-                    .forEach(node -> degraded.put(node, "It fell back, or accepted partial rows."));
-            return new RunResult(answer.value(), Collections.unmodifiableMap(degraded));
+            return runs.follow(asleep, onWait);
         } catch (QdagException failure) {
-            if (Thread.currentThread().isInterrupted()) {
-                connection.deleteInBackground(run);
+            if (!Thread.interrupted()) {
+                throw failure;
             }
-            throw failure.code() == ErrorCode.UNAVAILABLE
-                    ? failure.withHint("The run goes on: see " + run + ".").withTransient(false)
-                    : failure;
+            try {
+                runs.cancel(asleep.id());
+            } catch (QdagException unreached) {
+                throw unreached
+                        .withHint("The run " + asleep.id() + " may not have been cancelled.")
+                        .withTransient(false);
+            } finally {
+                Thread.currentThread().interrupt();
+            }
+            throw failure;
         }
     }
 
@@ -152,6 +141,7 @@ public final class GatewayClient implements GraphRunner {
         private Supplier<Optional<String>> credential = Optional::empty;
         private Supplier<Map<String, String>> headers = Map::of;
         private Duration timeout = Duration.ofMinutes(10);
+        private Consumer<RunState> onWait = state -> {};
 
         private Builder(URI gateway) {
             this.gateway = gateway;
@@ -180,8 +170,14 @@ public final class GatewayClient implements GraphRunner {
             return this;
         }
 
+        /** Hears now and then of a run that has suspended, on the thread that waits for it. */
+        public Builder onWait(Consumer<RunState> listener) {
+            onWait = listener;
+            return this;
+        }
+
         public GatewayClient build() {
-            return new GatewayClient(new Connection(gateway, credential, headers, timeout));
+            return new GatewayClient(this);
         }
     }
 }

@@ -51,7 +51,7 @@ public final class EngineBuilder {
     private BiFunction<String, String, Optional<Source<?>>> replacements = (_, _) -> Optional.empty();
     private Supplier<Optional<String>> callbackAddress = Optional::empty;
     private boolean offline;
-    private boolean fromRegistry;
+    private boolean readsRegistry;
     private boolean adoptsRuns = true;
     private Store.@Nullable Type storeType;
     private @Nullable SharedCache sharedCache;
@@ -74,9 +74,14 @@ public final class EngineBuilder {
         });
     }
 
-    /** Takes the graphs that are published in the registry, and no others. */
+    /** Takes the graphs that are published in the registry, in place of any added so far. */
     public EngineBuilder fromRegistry() {
-        fromRegistry = true;
+        return withoutGraphs().overRegistry();
+    }
+
+    /** Adds the published graphs that have no namesake among the others: the set that publishing those would leave. */
+    public EngineBuilder overRegistry() {
+        readsRegistry = true;
         return this;
     }
 
@@ -209,9 +214,10 @@ public final class EngineBuilder {
                 configuration(problems));
         var storage = new Storage(storeType, language, clock, adoptsRuns);
         try {
-            List<BiConsumer<GraphFiles, Problems>> origins = fromRegistry
-                    ? List.of((files, _) -> storage.registry().files().values().forEach(files::add))
-                    : List.copyOf(graphs);
+            var origins = new ArrayList<>(graphs);
+            if (readsRegistry) {
+                origins.add((files, _) -> storage.registry().files().forEach(files::addIfAbsent));
+            }
             Function<Problems, GraphSet> loader = loader(origins, only, onlyFile, language, storage);
             GraphSet compiled = loader.apply(problems);
             ReplyCache cache = cache(language.configuration(), problems);

@@ -6,7 +6,9 @@ import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.QdagException;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Durable runs, in an embedded engine or behind a gateway. Implementations are thread-safe. An id that is unknown,
@@ -25,6 +27,14 @@ public interface Runs {
         return start(request, null);
     }
 
+    /**
+     * Starts a graph that is not registered, and may call those that are. Behind a gateway, it is for admins.
+     *
+     * @param definition the graph as YAML or JSON
+     * @throws QdagException with {@link ErrorCode#INVALID_INPUT} if it does not load
+     */
+    RunState startOwn(String definition, Object input, @Nullable String idempotencyKey);
+
     /** The run's state once it has ended, or once that much time has passed. Giving up leaves the run alone. */
     RunState await(String id, Duration patience);
 
@@ -33,16 +43,20 @@ public interface Runs {
     }
 
     /**
-     * Waits for the run's end.
+     * Waits for a run's end, through a restart of the store or gateway. An interrupt leaves the run alone.
+     *
+     * @param from any earlier state of the run
+     * @param onWait hears its state now and then, on this thread, for as long as it goes on
+     */
+    RunState follow(RunState from, Consumer<RunState> onWait);
+
+    /**
+     * Waits for the run's end, as {@link #follow} does.
      *
      * @throws QdagException if it failed or was cancelled
      */
     default RunResult result(String id) {
-        RunState state;
-        do {
-            state = await(id, Duration.ofSeconds(20));
-        } while (!state.status().hasEnded());
-        return state.resultOrThrow();
+        return follow(get(id), state -> {}).resultOrThrow();
     }
 
     /** Cancels the run and, as far as possible, its outside jobs. A run that has already ended stays as it is. */
@@ -50,4 +64,12 @@ public interface Runs {
 
     /** The runs that fit, the newest first, without their nodes, results and errors. */
     List<RunState> list(RunQuery query);
+
+    /**
+     * Gives a sleeping node its callback, and returns once that is stored. A repeated or late one changes nothing.
+     *
+     * @param token the last part of the node's callback address
+     * @return false if no such token was ever issued
+     */
+    boolean deliver(String token, JsonNode body);
 }

@@ -11,7 +11,6 @@ import io.qdag.core.yaml.SourceFile;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
 /** Durable runs, with what a gateway and the command line need beyond {@link Runs}. */
 public interface DurableRuns extends Runs {
@@ -67,9 +66,6 @@ public interface DurableRuns extends Runs {
 
     /** Starts to wake the runs that are due. A store that cannot be reached is tried again. */
     void resume();
-
-    /** See {@link Callbacks#deliver}. It returns once the body is stored. */
-    boolean deliver(String token, JsonNode body);
 
     /** See {@link Callbacks#hint}. */
     void hint(String jobId);

@@ -66,6 +66,12 @@ public final class GraphFiles {
                         .add(named.getValue()));
     }
 
+    public void addIfAbsent(String name, SourceFile file) {
+        if (!byName.containsKey(name)) {
+            add(file);
+        }
+    }
+
     /** Adds a graph in place of any other of its name, and gives that name; nothing if the file declares none. */
     public Optional<String> replace(SourceFile file) {
         return parse(file).map(named -> {

@@ -3,6 +3,7 @@ package io.qdag.runs.drive;
 import io.qdag.api.RunRequest;
 import io.qdag.api.RunResult;
 import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.InvalidProjectException;
 import io.qdag.api.error.QdagException;
 import io.qdag.api.runs.RunQuery;
 import io.qdag.api.runs.RunState;
@@ -19,6 +20,7 @@ import io.qdag.core.run.Jobs;
 import io.qdag.core.run.Plans;
 import io.qdag.core.run.RunObserver;
 import io.qdag.core.run.RunOptions;
+import io.qdag.core.yaml.SourceFile;
 import io.qdag.dag.RunClock;
 import io.qdag.dag.Snapshot;
 import io.qdag.runs.format.Digests;
@@ -34,6 +36,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +51,7 @@ public final class Coordinator implements DurableRuns, AutoCloseable {
     private static final List<String> TOKEN_CLAIMS = List.of("iat", "exp", "nbf", "jti", "auth_time");
 
     private static final Duration PATIENCE = Duration.ofSeconds(5);
+    private static final Duration LONG_WAIT = Duration.ofMinutes(1);
     private static final Duration PROGRESS_INTERVAL = Duration.ofSeconds(1);
 
     private final RunStore store;
@@ -88,6 +92,26 @@ public final class Coordinator implements DurableRuns, AutoCloseable {
         ObjectNode claims = ((ObjectNode) request.principal().deepCopy()).without(TOKEN_CLAIMS);
         String key = idempotencyKey == null ? null : Digests.of(claims) + idempotencyKey;
         return start(new Submission(request, RunOptions.DEFAULT, "", key, null), () -> {});
+    }
+
+    @Override
+    public RunState startOwn(String definition, Object input, @Nullable String idempotencyKey) {
+        return startOwn(definition, input, "", idempotencyKey);
+    }
+
+    RunState startOwn(String definition, Object input, String owner, @Nullable String idempotencyKey) {
+        String key = idempotencyKey == null ? null : Digests.of(owner) + idempotencyKey;
+        var file = new SourceFile("graph", definition);
+        try {
+            return start(
+                    new Submission(RunRequest.of("").withInput(input), RunOptions.DEFAULT, owner, key, file), () -> {});
+        } catch (InvalidProjectException invalid) {
+            throw new QdagException(
+                            ErrorCode.INVALID_INPUT,
+                            "The graph does not load. " + invalid.diagnostics().getFirst().message(),
+                            invalid)
+                    .withDetail(invalid.getMessage());
+        }
     }
 
     @Override
@@ -132,7 +156,7 @@ public final class Coordinator implements DurableRuns, AutoCloseable {
         return begin(submission, Caller.STAYS, turn -> {
                     watchers.attend(turn.id(), options);
                     try {
-                        return follow(driveFirst(turn, true), options.observers(), cancelsIfLeft);
+                        return stayThroughSleep(driveFirst(turn, true), options.observers(), cancelsIfLeft);
                     } finally {
                         watchers.leave(turn.id());
                     }
@@ -143,6 +167,16 @@ public final class Coordinator implements DurableRuns, AutoCloseable {
     @Override
     public RunState await(String id, Duration patience) {
         return await(id, null, patience);
+    }
+
+    @Override
+    public RunState follow(RunState from, Consumer<RunState> onWait) {
+        return follow(from, onWait, PROGRESS_INTERVAL);
+    }
+
+    @Override
+    public RunResult result(String id) {
+        return follow(await(id, PROGRESS_INTERVAL), _ -> {}, LONG_WAIT).resultOrThrow();
     }
 
     @Override
@@ -162,29 +196,7 @@ public final class Coordinator implements DurableRuns, AutoCloseable {
 
     @Override
     public Runs ownedBy(String owner) {
-        String digest = Digests.of(owner);
-        return new Runs() {
-            @Override
-            public RunState start(RunRequest request, @Nullable String idempotencyKey) {
-                String key = idempotencyKey == null ? null : digest + idempotencyKey;
-                return Coordinator.this.start(new Submission(request, RunOptions.DEFAULT, owner, key, null), () -> {});
-            }
-
-            @Override
-            public RunState await(String id, Duration patience) {
-                return Coordinator.this.await(id, digest, patience);
-            }
-
-            @Override
-            public RunState cancel(String id) {
-                return Coordinator.this.cancel(id, digest);
-            }
-
-            @Override
-            public List<RunState> list(RunQuery query) {
-                return Coordinator.this.list(query, digest);
-            }
-        };
+        return new OwnedRuns(this, owner);
     }
 
     @Override
@@ -290,37 +302,51 @@ public final class Coordinator implements DurableRuns, AutoCloseable {
         }
     }
 
-    /** Waits for the end of a run that is safe in the store, so an outage of that is no reason to give up. */
-    private RunState follow(RunState first, List<RunObserver> observers, boolean cancelsIfLeft) {
+    private RunState stayThroughSleep(RunState first, List<RunObserver> observers, boolean cancelsIfLeft) {
+        try {
+            return follow(
+                    first,
+                    state -> observers.forEach(observer -> observer.onWait(state)),
+                    observers.isEmpty() ? LONG_WAIT : PROGRESS_INTERVAL);
+        } catch (QdagException failure) {
+            if (cancelsIfLeft && Thread.interrupted()) {
+                cancel(first.id());
+                throw interrupted();
+            }
+            throw failure;
+        }
+    }
+
+    /** The run is safe in the store, so an outage of that is no reason to give up. */
+    private RunState follow(RunState first, Consumer<RunState> onWait, Duration interval) {
         RunState state = first;
-        while (!state.status().hasEnded()) {
-            for (RunObserver observer : observers) {
-                observer.onWait(state);
+        while (state.result() == null && state.error() == null) {
+            if (closed) {
+                throw new QdagException(
+                        ErrorCode.UNAVAILABLE,
+                        "The engine was closed. The run " + first.id() + " is kept in the store.");
+            }
+            if (!state.status().hasEnded()) {
+                onWait.accept(state);
             }
             try {
-                state = await(first.id(), observers.isEmpty() ? Duration.ofMinutes(1) : PROGRESS_INTERVAL);
+                state = await(first.id(), interval);
             } catch (QdagException failure) {
-                if (Thread.interrupted()) {
-                    if (cancelsIfLeft) {
-                        cancel(first.id());
-                    }
+                if (Thread.currentThread().isInterrupted()) {
                     throw interrupted();
                 }
                 if (failure.code() != ErrorCode.STORE_UNAVAILABLE) {
                     throw failure;
                 }
-                LockSupport.parkNanos(PROGRESS_INTERVAL.toNanos());
-            }
-            if (closed && !state.status().hasEnded()) {
-                throw new QdagException(
-                        ErrorCode.UNAVAILABLE,
-                        "The engine was closed. The run " + first.id() + " is kept in the store.");
+                if (!closed) {
+                    LockSupport.parkNanos(PROGRESS_INTERVAL.toNanos());
+                }
             }
         }
         return state;
     }
 
-    private RunState await(String id, @Nullable String owner, Duration patience) {
+    RunState await(String id, @Nullable String owner, Duration patience) {
         if (!patience.isPositive() || !ID.matcher(id).matches()) {
             return view(find(id, owner, false));
         }
@@ -337,14 +363,14 @@ public final class Coordinator implements DurableRuns, AutoCloseable {
         }
     }
 
-    private RunState cancel(String id, @Nullable String owner) {
+    RunState cancel(String id, @Nullable String owner) {
         if (!find(id, owner, false).status().hasEnded()) {
             post(id, new Message.Cancel());
         }
         return await(id, owner, PATIENCE);
     }
 
-    private List<RunState> list(RunQuery query, @Nullable String owner) {
+    List<RunState> list(RunQuery query, @Nullable String owner) {
         if (query.before() != null) {
             find(query.before(), owner, false);
         }

@@ -1,0 +1,63 @@
+package io.qdag.runs.drive;
+
+import io.qdag.api.RunRequest;
+import io.qdag.api.runs.RunQuery;
+import io.qdag.api.runs.RunState;
+import io.qdag.api.runs.Runs;
+import io.qdag.core.durable.DurableRuns;
+import io.qdag.core.run.RunOptions;
+import io.qdag.runs.format.Digests;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** The runs as they are to one owner: anyone else's are unknown. */
+final class OwnedRuns implements Runs {
+    private final Coordinator all;
+    private final String owner;
+    private final String digest;
+
+    OwnedRuns(Coordinator all, String owner) {
+        this.all = all;
+        this.owner = owner;
+        this.digest = Digests.of(owner);
+    }
+
+    @Override
+    public RunState start(RunRequest request, @Nullable String idempotencyKey) {
+        String key = idempotencyKey == null ? null : digest + idempotencyKey;
+        return all.start(new DurableRuns.Submission(request, RunOptions.DEFAULT, owner, key, null), () -> {});
+    }
+
+    @Override
+    public RunState startOwn(String definition, Object input, @Nullable String idempotencyKey) {
+        return all.startOwn(definition, input, owner, idempotencyKey);
+    }
+
+    @Override
+    public RunState await(String id, Duration patience) {
+        return all.await(id, digest, patience);
+    }
+
+    @Override
+    public RunState follow(RunState from, Consumer<RunState> onWait) {
+        return all.follow(get(from.id()), onWait);
+    }
+
+    @Override
+    public RunState cancel(String id) {
+        return all.cancel(id, digest);
+    }
+
+    @Override
+    public List<RunState> list(RunQuery query) {
+        return all.list(query, digest);
+    }
+
+    @Override
+    public boolean deliver(String token, JsonNode body) {
+        return all.deliver(token, body);
+    }
+}
