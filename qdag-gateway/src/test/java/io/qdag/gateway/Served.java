@@ -51,6 +51,7 @@ final class Served implements AutoCloseable {
     final BlockingQueue<String> held = new LinkedBlockingQueue<>();
     final CountDownLatch release = new CountDownLatch(1);
     final CountDownLatch interrupted = new CountDownLatch(1);
+    final JobNodes jobs = new JobNodes();
     final Engine engine;
     final Gateway gateway;
 
@@ -84,7 +85,7 @@ final class Served implements AutoCloseable {
         for (int index = 0; index < graphs.length; index++) {
             Files.writeString(folder.resolve("graphs/" + index + ".yaml"), graphs[index]);
         }
-        engine = Engine.builder().project(folder).source("db", new Database()).build();
+        engine = Engine.builder().project(folder).source("db", new Database()).nodeType(jobs).build();
         gateway = options.apply(Gateway.serving(engine).port(0)).start();
     }
 

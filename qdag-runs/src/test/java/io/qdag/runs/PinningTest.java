@@ -1,6 +1,7 @@
 package io.qdag.runs;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.qdag.api.definition.Field;
 import io.qdag.api.definition.Setting;
@@ -22,7 +23,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -119,5 +122,34 @@ class PinningTest extends OnAStore {
             quoteCharacter = '`')
     void aRepointedSourceFailsTheResumeClearly(String before, String after, String message) throws IOException {
         assertThat(resumed(before, after).error()).hasMessageContainingAll("NOT_RESUMABLE", message);
+    }
+
+    @Test
+    void aPassingCommandWithOtherSettingsIsRefusedAndLeavesTheRunToTheGateways() throws Exception {
+        Host gateway = host(with("user: ann"), GRAPH);
+        String id = gateway.start("G");
+        Host command = host(with("user: bob").ownRunsOnly());
+        sql("UPDATE qdag_runs SET due_at = 0");
+
+        var waiter = CompletableFuture.supplyAsync(() -> command.runs.result(id), Thread::startVirtualThread);
+        while (!waiter.isDone()) {
+            command.settle();
+            Thread.yield();
+        }
+
+        assertThatThrownBy(waiter::join).hasMessageContainingAll("'user' of the source 'lake'", "left as it is");
+        gateway.callBack(service.job("x"), 7);
+        assertThat(gateway.runs.get(id).status()).isEqualTo(RunStatus.SUCCEEDED);
+    }
+
+    /** Runs that an earlier release put to sleep are compared with it. */
+    @Test
+    void aFingerprintNeverChanges() throws IOException {
+        host(with("user: ann"), GRAPH).start("G");
+
+        assertThat(Json.parse(value("SELECT body FROM qdag_programs")).at("/sources/lake"))
+                .isEqualTo(Json.parse("""
+                        {"type": ["a9462119f4ac1d05fefecca63599173c816f687c92594034bca36a7475ceef6f"],
+                         "user": ["cec78459472eed8b9f4625f155fd705ad906eae5352a769f5c9a4a075ab7e75e"]}"""));
     }
 }

@@ -83,7 +83,7 @@ public final class Coordinator implements DurableRuns, AutoCloseable {
         this.sweepsItself = sweepsItself;
         this.programs = new Programs(store, language, clock);
         this.addresses = new CallbackAddresses(store, host.runner().switchboard());
-        this.turns = new Turns(store, host.runner(), programs, watchers, addresses, clock);
+        this.turns = new Turns(store, host, programs, watchers, addresses, clock);
         this.sweeper = new Sweeper(store, turns, watchers, clock, host.adoptsRuns());
     }
 

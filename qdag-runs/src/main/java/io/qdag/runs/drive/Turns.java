@@ -5,6 +5,7 @@ import io.qdag.api.error.QdagException;
 import io.qdag.api.runs.NodeState;
 import io.qdag.api.runs.RunState;
 import io.qdag.api.runs.RunStatus;
+import io.qdag.core.durable.Store;
 import io.qdag.core.run.Admission;
 import io.qdag.core.run.Failures;
 import io.qdag.core.run.Jobs;
@@ -49,6 +50,7 @@ final class Turns {
 
     private final RunStore store;
     private final Runner runner;
+    private final boolean adoptsRuns;
     private final Programs programs;
     private final Watchers watchers;
     private final CallbackAddresses addresses;
@@ -61,13 +63,14 @@ final class Turns {
 
     Turns(
             RunStore store,
-            Runner runner,
+            Store.Host host,
             Programs programs,
             Watchers watchers,
             CallbackAddresses addresses,
             RunClock clock) {
         this.store = store;
-        this.runner = runner;
+        this.runner = host.runner();
+        this.adoptsRuns = host.adoptsRuns();
         this.programs = programs;
         this.watchers = watchers;
         this.addresses = addresses;
@@ -269,13 +272,20 @@ final class Turns {
         return new Turn(store, clock, identity, lease, saved, board, stretch, mailbox);
     }
 
-    /** Ends a run that cannot go on. Its snapshot and letters are kept, to be examined. */
+    /** Ends a run that cannot go on, if that is for this process to say. Its snapshot and letters are kept, to be examined. */
     private void giveUp(RunStore.Claim claim, QdagException failure) {
         String id = claim.header().id();
         String cancel = new Message.Cancel().write();
         boolean cancelled = store.letters(id, claim.consumed()).stream()
                 .anyMatch(letter -> letter.text().equals(cancel));
         Instant now = clock.instant();
+        // A passing command may have other settings, or be older, than the gateways that the run belongs with.
+        if (!adoptsRuns && !cancelled) {
+            store.postpone(id, claim.lease(), now);
+            watchers.refuse(
+                    id, failure.withHint("The run is left as it is, for a process with the settings it began with."));
+            return;
+        }
         var end = new RunStore.End(
                 cancelled ? RunStatus.CANCELLED : RunStatus.FAILED,
                 claim.state().nodes(),

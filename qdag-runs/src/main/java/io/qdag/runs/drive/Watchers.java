@@ -1,7 +1,9 @@
 package io.qdag.runs.drive;
 
+import io.qdag.api.error.QdagException;
 import io.qdag.api.runs.RunState;
 import io.qdag.core.durable.DurableRuns;
+import io.qdag.core.run.Failures;
 import io.qdag.core.run.RunObserver;
 import io.qdag.core.run.RunOptions;
 import io.qdag.runs.store.RunStore;
@@ -10,6 +12,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -37,8 +40,10 @@ final class Watchers {
         Optional<RunStore.Row> await(Duration patience) throws InterruptedException {
             try {
                 return news.get(TimeUnit.NANOSECONDS.convert(patience), TimeUnit.NANOSECONDS);
-            } catch (TimeoutException | ExecutionException _) {
+            } catch (TimeoutException _) {
                 return Optional.empty();
+            } catch (ExecutionException refusal) {
+                throw Failures.explain(Objects.requireNonNull(refusal.getCause()));
             }
         }
 
@@ -69,6 +74,14 @@ final class Watchers {
         List<Watch> waiting = watches.remove(id);
         if (waiting != null) {
             waiting.forEach(watch -> watch.news.complete(Optional.ofNullable(row)));
+        }
+    }
+
+    /** Ends the waits for a run that goes on, but cannot do so here. */
+    void refuse(String id, QdagException reason) {
+        List<Watch> waiting = watches.remove(id);
+        if (waiting != null) {
+            waiting.forEach(watch -> watch.news.completeExceptionally(reason));
         }
     }
 

@@ -1,0 +1,117 @@
+package io.qdag.gateway;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class RunsTest {
+    private static final String EXPORT = """
+            name: SalesExport
+            nodes:
+              job: {type: JOB}
+              quick: {type: LITERAL, value: quick}
+              chosen: {type: CONDITIONAL, if: .quick == true, then: quick, else: job}
+              out: {type: SQL, source: db, sql: "SELECT {{$chosen}}"}
+            target: out
+            """;
+
+    private Served served;
+
+    @BeforeEach
+    void serve(@TempDir Path folder) throws IOException {
+        served = new Served(folder, Served.KEYS, EXPORT, Served.jq("Payroll", "1"));
+    }
+
+    @AfterEach
+    void stop() {
+        served.close();
+    }
+
+    private String asleep(String key, String... headers) {
+        Served.Answer accepted = served.execute(key, "SalesExport", "{}", headers);
+        assertThat(accepted.status()).as(accepted.text()).isEqualTo(202);
+        return accepted.header("Location");
+    }
+
+    private int callBack(String path, String body) {
+        return served.post(null, path, body).status();
+    }
+
+    @Test
+    void executeAnswersAtOnceUnlessTheRunSleeps() throws InterruptedException {
+        assertThat(served.execute("a-key", "SalesExport", "{\"quick\": true}").text())
+                .contains("SELECT 'quick'");
+
+        String run = asleep("a-key");
+        assertThat(served.get("a-key", run).json().get("status").stringValue()).isEqualTo("waiting");
+        assertThat(served.get("a-key", run + "/result?wait=1ms").status()).isEqualTo(202);
+        String callback = served.jobs.callbacks.take();
+
+        assertThat(callBack(callback + "x", "5")).isEqualTo(404);
+        assertThat(callBack(callback, "{\"cut")).isEqualTo(400);
+        assertThat(callBack(callback, "7")).isEqualTo(204);
+        assertThat(callBack(callback, "8")).isEqualTo(204);
+        assertThat(served.get("a-key", run + "/result?wait=15s").json().stringValue())
+                .isEqualTo("SELECT 7");
+    }
+
+    @Test
+    void aRunIsUnknownToAllButItsOwnerAndAdmins() {
+        String run = asleep("a-key");
+
+        for (String other : new String[] {"a2-key", "b-key"}) {
+            assertThat(served.get(other, run).problem()).isEqualTo("404 UNKNOWN_RUN");
+            assertThat(served.get(other, run + "/result?wait=1s").problem()).isEqualTo("404 UNKNOWN_RUN");
+            assertThat(served.send(served.request(other, run).DELETE()).problem())
+                    .isEqualTo("404 UNKNOWN_RUN");
+            assertThat(served.get(other, "/v1/runs").json().get("runs")).isEmpty();
+        }
+        assertThat(served.get("admin-key", run).json().get("status").stringValue())
+                .isEqualTo("waiting");
+        assertThat(served.get("a-key", "/v1/runs").json().get("runs")).hasSize(1);
+    }
+
+    @Test
+    void valuesOwnGraphsAndGraphsOutsideTheAllowListAreNotForCallers() {
+        String run = asleep("a-key");
+
+        assertThat(served.get("a-key", run + "?values=true").status()).isEqualTo(403);
+        assertThat(served.post("a-key", "/v1/runs", "{}").status()).isEqualTo(403);
+        assertThat(served.post("a-key", "/v1/graphs/Payroll/runs", "{}").problem())
+                .isEqualTo("404 UNKNOWN_GRAPH");
+    }
+
+    @Test
+    void aStoredFailureShowsItsSqlOnlyToAnAdmin() throws InterruptedException {
+        String run = asleep("a-key");
+        callBack(served.jobs.callbacks.take(), "\"broken\"");
+
+        Served.Answer result = served.get("a-key", run + "/result?wait=15s");
+
+        assertThat(result.problem()).isEqualTo("502 SOURCE_FAILED");
+        assertThat(result.text() + served.get("a-key", run).text()).doesNotContain("SELECT", "payroll");
+        assertThat(served.get("admin-key", run).text()).contains("SELECT 'broken'");
+    }
+
+    @Test
+    void aKeyBelongsToItsCallerAndAnEndedRunNeverInvitesARetry() {
+        String[] key = {"Idempotency-Key", "k"};
+        String run = asleep("a-key", key);
+
+        assertThat(asleep("a-key", key)).isEqualTo(run);
+        assertThat(asleep("b-key", key)).isNotEqualTo(run);
+        served.send(served.request("a-key", run).DELETE());
+
+        for (Served.Answer answer : new Served.Answer[] {
+            served.get("a-key", run + "/result?wait=15s"), served.execute("a-key", "SalesExport", "{}", key)
+        }) {
+            assertThat(answer.problem()).isEqualTo("409 CANCELLED");
+            assertThat(answer.header("Retry-After")).isNull();
+        }
+    }
+}
