@@ -2,6 +2,7 @@ package io.qdag.gateway.route;
 
 import io.qdag.api.RunRequest;
 import io.qdag.api.RunResult;
+import io.qdag.api.error.QdagException;
 import io.qdag.api.runs.RunState;
 import io.qdag.core.Engine;
 import io.qdag.core.graph.GraphDefinition;
@@ -45,8 +46,8 @@ public final class ExecuteRoutes implements Routes {
         RunResult result;
         if (engine.isDurable(graph.name())) {
             RunState state = runUntilSleep(exchange, request, observed);
-            if (!state.status().hasEnded()) {
-                RunDocuments.accepted(exchange, state);
+            if (state.result() == null) {
+                RunDocuments.withoutResult(exchange, state);
                 return;
             }
             result = state.resultOrThrow();
@@ -84,6 +85,15 @@ public final class ExecuteRoutes implements Routes {
                 request.graph(),
                 options,
                 observed -> engine.runs().executeUntilSleep(RunRoutes.submission(exchange, request, observed, null)),
-                state -> state.status().hasEnded() ? Telemetry.outcome(state.resultOrThrow()) : "suspended"));
+                state -> outcome(exchange, state)));
+    }
+
+    /** Throws the run's failure, unless its status would have the caller repeat a key that can only give it again. */
+    private static String outcome(Exchange exchange, RunState state) {
+        QdagException error = state.error();
+        if (error != null && ProblemDocument.status(error.code()) == 503 && exchange.header("Idempotency-Key") != null) {
+            return error.code().name();
+        }
+        return state.status().hasEnded() ? Telemetry.outcome(state.resultOrThrow()) : "suspended";
     }
 }

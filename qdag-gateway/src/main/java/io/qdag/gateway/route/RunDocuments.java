@@ -15,6 +15,16 @@ final class RunDocuments {
         exchange.setHeader("Location", "/v1/runs/" + state.id()).send(202, state.summary());
     }
 
+    /** Answers a request for the result of a run that has none, yet or ever. */
+    static void withoutResult(Exchange exchange, RunState state) throws IOException {
+        if (state.error() == null) {
+            accepted(exchange, state);
+        } else {
+            ObjectNode problem = problem(exchange, state.error());
+            exchange.send(problem.get("status").intValue(), ProblemDocument.CONTENT_TYPE, problem);
+        }
+    }
+
     static ObjectNode whole(Exchange exchange, RunState state) {
         ObjectNode json = state.summary();
         ObjectNode nodes = json.putObject("nodes");
@@ -26,7 +36,7 @@ final class RunDocuments {
     }
 
     /** The failure of a run that has ended. Asking again would not change it, so its status never invites a retry. */
-    static ObjectNode problem(Exchange exchange, QdagException error) {
+    private static ObjectNode problem(Exchange exchange, QdagException error) {
         ObjectNode problem = ProblemDocument.of(error.withTransient(false), exchange.caller());
         if (problem.get("status").intValue() == 503) {
             problem.put("status", 409).put("title", "Conflict");

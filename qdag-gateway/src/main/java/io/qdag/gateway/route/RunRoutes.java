@@ -25,7 +25,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -135,13 +134,10 @@ public final class RunRoutes implements Routes {
     private void result(Exchange exchange) throws IOException {
         exchange.allowOnly(List.of("wait"));
         RunState state = await(exchange);
-        if (!state.status().hasEnded()) {
-            RunDocuments.accepted(exchange, state);
-        } else if (state.result() != null) {
+        if (state.result() != null) {
             Results.send(exchange, state.result());
         } else {
-            ObjectNode problem = RunDocuments.problem(exchange, Objects.requireNonNull(state.error()));
-            exchange.send(problem.get("status").intValue(), ProblemDocument.CONTENT_TYPE, problem);
+            RunDocuments.withoutResult(exchange, state);
         }
     }
 
