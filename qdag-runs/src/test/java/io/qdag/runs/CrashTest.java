@@ -87,7 +87,6 @@ public class CrashTest extends OnAStore {
         assertThat(Set.copyOf(service.submissions))
                 .as("jobs, each under one id")
                 .hasSize(5);
-        assertThat(service.abandoned).as("jobs that were told to stop").isEmpty();
         service.submissions.forEach(job -> survivor.callBack(job, "late"));
         assertThat(survivor.runs.cancel(id).status()).isEqualTo(RunStatus.SUCCEEDED);
         assertThat(survivor.runs.inspect(id)).isEqualTo(ended);

@@ -227,6 +227,26 @@ public class DurableRunsTest extends OnAStore {
     }
 
     @Test
+    void losingTheStoreStopsNoJob() {
+        Host first = host("{name: G, target: out, nodes: {a: {type: JOB, label: '1'}, b: {type: JOB, label: '2'},"
+                + " c: {type: JOB, label: $b}, out: {type: JQ, jq: '[$a, $c]'}}}");
+        String id = first.start("G");
+        // The callback is stored, and the save before the next submission is not.
+        first.dieAtStep(2);
+        first.callBack(service.job(2), 3);
+        first.close();
+
+        expireLeases();
+        Host second = host();
+        second.settle();
+        second.callBack(service.job(1), "a");
+        second.callBack(service.job(3), "c");
+
+        assertThat(result(second, id)).isEqualTo("[\"a\",\"c\"]");
+        assertThat(service.abandoned).isEmpty();
+    }
+
+    @Test
     void theDeadlineNamesTheNodeThatStillSlept() {
         Host host = host(SLOW);
         String id = host.start("G");
