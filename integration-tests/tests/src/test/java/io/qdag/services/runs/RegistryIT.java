@@ -1,11 +1,10 @@
 package io.qdag.services.runs;
 
 import io.qdag.runs.RegistryTest;
-import io.qdag.services.postgres.Postgres;
 
 class RegistryIT extends RegistryTest {
     @Override
     protected String newStore() throws Exception {
-        return Postgres.newDatabase();
+        return Schemas.newSchema();
     }
 }
