@@ -45,7 +45,9 @@ final class DiffCommand implements Callable<Integer> {
     @Spec
     private CommandSpec command;
 
-    @Parameters(paramLabel = "OTHER", description = "The earlier version: a project's folder, a git revision, or 'registry'.")
+    @Parameters(
+            paramLabel = "OTHER",
+            description = "The earlier version: a project's folder, a git revision, or 'registry'.")
     private String other;
 
     @Option(
@@ -125,7 +127,8 @@ final class DiffCommand implements Callable<Integer> {
     private static void requireGraphs(TestRunner runner, String version) {
         if (runner.graphs().all().isEmpty()) {
             throw new QdagException(ErrorCode.UNKNOWN_GRAPH, "There are no graphs in " + version + ".")
-                    .withHint("A project keeps them in its graphs/ folder, and 'qdag publish' puts them in the registry.");
+                    .withHint(
+                            "A project keeps them in its graphs/ folder, and 'qdag publish' puts them in the registry.");
         }
     }
 }

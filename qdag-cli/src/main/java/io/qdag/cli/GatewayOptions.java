@@ -60,8 +60,8 @@ final class GatewayOptions implements AutoCloseable {
         try (var sleep = new SleepingRun(err)) {
             return remote.use(err, gateway -> {
                 RunRequest asked = request.request(graph, gateway);
-                return sleep.cancellingOnExit(() ->
-                        traces ? gateway.trace(asked, trace -> addRows(trace, nodes)) : gateway.execute(asked));
+                return sleep.cancellingOnExit(
+                        () -> traces ? gateway.trace(asked, trace -> addRows(trace, nodes)) : gateway.execute(asked));
             });
         } finally {
             if (!nodes.isEmpty()) {

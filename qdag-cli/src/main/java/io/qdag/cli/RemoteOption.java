@@ -39,7 +39,9 @@ final class RemoteOption {
     }
 
     <T> T use(PrintWriter err, Work<T> work) throws IOException {
-        try (GatewayClient gateway = client(Objects.requireNonNull(remote)).onWait(new RunProgress(err)::onWait).build()) {
+        try (GatewayClient gateway = client(Objects.requireNonNull(remote))
+                .onWait(new RunProgress(err)::onWait)
+                .build()) {
             return work.on(gateway);
         } catch (QdagException failure) {
             throw failure.code() == ErrorCode.UNAUTHENTICATED

@@ -78,7 +78,8 @@ final class RunCommand implements Callable<Integer> {
                 return runHere();
             }
             CommandLine streams = command.commandLine();
-            output.print(options.run(graph, request, node != null || recording != null, trace, streams.getErr()), streams);
+            output.print(
+                    options.run(graph, request, node != null || recording != null, trace, streams.getErr()), streams);
             return ExitStatus.SUCCESS;
         }
     }

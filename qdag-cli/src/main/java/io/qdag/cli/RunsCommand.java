@@ -25,7 +25,13 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "runs",
         description = "Starts, lists, shows and cancels durable runs.",
-        subcommands = {RunsCommand.Start.class, RunsCommand.ListRuns.class, RunsCommand.Show.class, RunsCommand.Result.class, RunsCommand.Cancel.class})
+        subcommands = {
+            RunsCommand.Start.class,
+            RunsCommand.ListRuns.class,
+            RunsCommand.Show.class,
+            RunsCommand.Result.class,
+            RunsCommand.Cancel.class
+        })
 final class RunsCommand {
     enum Format {
         TEXT,
@@ -97,7 +103,8 @@ final class RunsCommand {
             // With no address of its own for callbacks, which would be gone before they came.
             try (Engine engine = project.builderFor(graph).ownRunsOnly().build()) {
                 Runs runs = engine.runs();
-                RunState state = start(runs, request.request(engine.graphs().entry().orElseThrow()));
+                RunState state =
+                        start(runs, request.request(engine.graphs().entry().orElseThrow()));
                 // No other process may be there to submit its jobs.
                 while (state.status() == RunStatus.RUNNING) {
                     state = runs.await(state.id(), GLANCE);

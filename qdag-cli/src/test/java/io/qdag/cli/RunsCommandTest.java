@@ -128,9 +128,10 @@ class RunsCommandTest {
 
         @Override
         Qdag qdag(String... arguments) {
-            return Qdag.run(
-                    Stream.concat(Stream.of(arguments), Stream.of("--remote", gateway.url().toString()))
-                            .toArray(String[]::new));
+            return Qdag.run(Stream.concat(
+                            Stream.of(arguments),
+                            Stream.of("--remote", gateway.url().toString()))
+                    .toArray(String[]::new));
         }
     }
 }

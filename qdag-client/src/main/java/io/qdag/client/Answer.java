@@ -86,7 +86,8 @@ record Answer(int status, HttpHeaders headers, JsonNode body) {
                 .replace(summary, "")
                 .strip();
         String logged = problem.has("requestId")
-                ? "\nThe gateway's log has it as request " + problem.get("requestId").asString() + "."
+                ? "\nThe gateway's log has it as request "
+                        + problem.get("requestId").asString() + "."
                 : "";
         String detail = (diagnosis + logged).strip();
         var failure = new QdagException(code, summary)

@@ -104,7 +104,8 @@ final class RemoteRuns implements Runs {
     public List<RunState> list(RunQuery query) {
         var path = new StringBuilder("/v1/runs?limit=" + query.limit());
         addParameter(path, "graph", query.graph());
-        addParameter(path, "status", query.status() == null ? null : query.status().label());
+        addParameter(
+                path, "status", query.status() == null ? null : query.status().label());
         addParameter(path, "before", query.before());
         return connection.get(path.toString()).runs();
     }

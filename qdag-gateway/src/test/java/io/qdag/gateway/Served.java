@@ -85,7 +85,11 @@ final class Served implements AutoCloseable {
         for (int index = 0; index < graphs.length; index++) {
             Files.writeString(folder.resolve("graphs/" + index + ".yaml"), graphs[index]);
         }
-        engine = Engine.builder().project(folder).source("db", new Database()).nodeType(jobs).build();
+        engine = Engine.builder()
+                .project(folder)
+                .source("db", new Database())
+                .nodeType(jobs)
+                .build();
         gateway = options.apply(Gateway.serving(engine).port(0)).start();
     }
 

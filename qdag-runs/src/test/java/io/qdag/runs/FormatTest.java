@@ -64,9 +64,11 @@ class FormatTest extends OnAStore {
         host.settle();
 
         // Outside services hold such tokens and ids across an upgrade.
-        assertThat(service.job(3).id()).isEqualTo("qdag_97aa2650f2b448e49c4032ddefff0bcc_633a28a7326f3aea8bfb0f89d2f3a6ca");
+        assertThat(service.job(3).id())
+                .isEqualTo("qdag_97aa2650f2b448e49c4032ddefff0bcc_633a28a7326f3aea8bfb0f89d2f3a6ca");
         assertThat(service.job(3).token())
-                .isEqualTo("OTdhYTI2NTBmMmI0NDhlNDljNDAzMmRkZWZmZjBiY2MgMSBlYWNoWzJdL2pvYg.EJdvj45DQElsT_alPkd64OHSINYFM8rtToeheW-SIfQ");
+                .isEqualTo(
+                        "OTdhYTI2NTBmMmI0NDhlNDljNDAzMmRkZWZmZjBiY2MgMSBlYWNoWzJdL2pvYg.EJdvj45DQElsT_alPkd64OHSINYFM8rtToeheW-SIfQ");
         host.callBack(service.job(3), "three");
         host.callBack(service.job("flaky"), "second try");
 

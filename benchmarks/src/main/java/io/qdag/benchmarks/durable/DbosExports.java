@@ -39,7 +39,8 @@ public final class DbosExports implements Exports {
         public long total(long base) {
             String id = Objects.requireNonNull(DBOS.workflowId());
             dbos.runStep(() -> Objects.requireNonNull(submitted.remove(id)).countDown(), "submit");
-            return base + dbos.<Number>recv(TOPIC, Duration.ofDays(1)).orElseThrow().longValue();
+            return base
+                    + dbos.<Number>recv(TOPIC, Duration.ofDays(1)).orElseThrow().longValue();
         }
     }
 

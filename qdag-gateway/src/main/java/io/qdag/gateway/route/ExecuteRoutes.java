@@ -91,7 +91,9 @@ public final class ExecuteRoutes implements Routes {
     /** Throws the run's failure, unless its status would have the caller repeat a key that can only give it again. */
     private static String outcome(Exchange exchange, RunState state) {
         QdagException error = state.error();
-        if (error != null && ProblemDocument.status(error.code()) == 503 && exchange.header("Idempotency-Key") != null) {
+        if (error != null
+                && ProblemDocument.status(error.code()) == 503
+                && exchange.header("Idempotency-Key") != null) {
             return error.code().name();
         }
         return state.status().hasEnded() ? Telemetry.outcome(state.resultOrThrow()) : "suspended";

@@ -108,7 +108,8 @@ public final class Coordinator implements DurableRuns, AutoCloseable {
         } catch (InvalidProjectException invalid) {
             throw new QdagException(
                             ErrorCode.INVALID_INPUT,
-                            "The graph does not load. " + invalid.diagnostics().getFirst().message(),
+                            "The graph does not load. "
+                                    + invalid.diagnostics().getFirst().message(),
                             invalid)
                     .withDetail(invalid.getMessage());
         }

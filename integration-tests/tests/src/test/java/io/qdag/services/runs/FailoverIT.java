@@ -88,7 +88,8 @@ class FailoverIT {
             Files.writeString(project.resolve("qdag.yaml"), """
                     store: "%s"
                     sources: {jobs: {type: http, url: "http://127.0.0.1:%d", headers: {Authorization: "%d"}}}
-                    """.formatted(store, service.getAddress().getPort(), index));
+                    """.formatted(
+                            store, service.getAddress().getPort(), index));
             gateways.add(new GatewayProcess(project, 8091 + index));
             gateways.getLast().start();
         }
@@ -135,8 +136,12 @@ class FailoverIT {
                     .hasToString("[" + number + "," + (number + 1000) + "]");
         }
         assertThat(send("GET", "/v1/runs?limit=1000", "").get("runs")).hasSize(WAVES * WAVE);
-        assertThat(jobs).hasSize(2 * WAVES * WAVE).allSatisfy((_, names) -> assertThat(names).hasSize(1));
-        assertThat(repeatedSubmissions).as("submissions that a kill made a gateway repeat").hasPositiveValue();
+        assertThat(jobs)
+                .hasSize(2 * WAVES * WAVE)
+                .allSatisfy((_, names) -> assertThat(names).hasSize(1));
+        assertThat(repeatedSubmissions)
+                .as("submissions that a kill made a gateway repeat")
+                .hasPositiveValue();
 
         for (Future<?> callback : callbacks) {
             callback.get();
@@ -183,7 +188,8 @@ class FailoverIT {
                     exchange.getRequestHeaders().getFirst("Idempotency-Key"),
                     URI.create(body.get("callback").stringValue()).getPath());
             Callable<JsonNode> callBack = () -> send("POST", job.callback(), String.valueOf(number));
-            if (!jobs.computeIfAbsent(number, _ -> ConcurrentHashMap.newKeySet()).add(job)) {
+            if (!jobs.computeIfAbsent(number, _ -> ConcurrentHashMap.newKeySet())
+                    .add(job)) {
                 repeatedSubmissions.incrementAndGet();
             } else {
                 callbacks.add(threads.submit(() -> {
