@@ -79,6 +79,11 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>io.qdag</groupId>
+      <artifactId>qdag-privacy</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>io.opentelemetry</groupId>
       <artifactId>opentelemetry-sdk-testing</artifactId>
       <version>${opentelemetry.version}</version>

@@ -1,5 +1,7 @@
 package io.qdag.core.run;
 
+import java.util.regex.Pattern;
+import java.util.Set;
 import io.qdag.api.RunResult;
 import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.QdagException;
@@ -15,13 +17,17 @@ import tools.jackson.databind.JsonNode;
  * @param holdsPrivateValues whether a message could quote a value that the graph exists to protect
  */
 record Ending(boolean holdsPrivateValues, RunMemory memory) {
+    private static final Pattern ITEM = Pattern.compile("\\[\\d+]");
+    private static final Set<ErrorCode.Category> MAY_QUOTE_VALUES =
+            Set.of(ErrorCode.Category.EVALUATION, ErrorCode.Category.LIMIT, ErrorCode.Category.TIME);
+
     RunResult of(Outcome<JsonNode> outcome) {
         return switch (outcome) {
             case Outcome.Finished<JsonNode> finished ->
                 new RunResult(Copier.ofResult(finished.value(), memory), degraded(finished));
             case Outcome.Failed<JsonNode> failed ->
                 throw explain(failed.cause())
-                        .withNode(failed.path())
+                        .withNode(shown(failed.path()))
                         .at(((PlannedNode) failed.data()).definition().span());
             case Outcome.Cancelled<JsonNode> _, Outcome.Suspended<JsonNode> _ -> throw Failures.cancelled();
         };
@@ -29,12 +35,15 @@ record Ending(boolean holdsPrivateValues, RunMemory memory) {
 
     private QdagException explain(Throwable cause) {
         QdagException failure = Failures.explain(cause);
-        ErrorCode.Category category = failure.code().category();
-        boolean mayQuoteValues = category == ErrorCode.Category.EVALUATION || category == ErrorCode.Category.LIMIT;
-        return holdsPrivateValues && mayQuoteValues
+        return holdsPrivateValues && MAY_QUOTE_VALUES.contains(failure.code().category())
                 ? failure.concealed(
                         "A step failed; its message is withheld from callers, since the graph handles private values.")
                 : failure;
+    }
+
+    /** An item's number says how many items there are at least, and that may be the very count that is protected. */
+    private String shown(String path) {
+        return holdsPrivateValues ? ITEM.matcher(path).replaceAll("[*]") : path;
     }
 
     private Map<String, String> degraded(Outcome.Finished<JsonNode> finished) {
@@ -42,10 +51,10 @@ record Ending(boolean holdsPrivateValues, RunMemory memory) {
             return Map.of();
         }
         var reasons = new TreeMap<String, String>();
-        finished.notes().forEach(note -> reasons.put(note.path(), note.text()));
+        finished.notes().forEach(note -> reasons.put(shown(note.path()), note.text()));
         finished.fallbacks()
                 .forEach(fallback -> reasons.put(
-                        fallback.path(),
+                        shown(fallback.path()),
                         "Its onError stood in. " + explain(fallback.cause()).summary()));
         return Collections.unmodifiableMap(reasons);
     }

@@ -17,7 +17,10 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** What each node of a run is doing, for those who watch. The run itself never reads it. */
+/**
+ * What each node of a run is doing, for those who watch. The run itself never reads it. A run with private values shows
+ * no node, since the items of its calls and the branches that it takes follow from those values.
+ */
 final class NodeBoard implements RunObserver {
     /** Past this many, a callee's node is forgotten once it is over. */
     private static final int MOST_NODES = 1000;
@@ -26,12 +29,15 @@ final class NodeBoard implements RunObserver {
 
     private final Map<String, NodeState> nodes;
     private final Map<String, JsonNode> values = new LinkedHashMap<>();
-    private long room;
+    private final boolean isPrivate;
+    private long room = KEPT_BYTES;
 
     NodeBoard(Map<String, NodeState> nodes, SavedRun saved) {
         this.nodes = new LinkedHashMap<>(nodes);
-        this.room = saved.isPrivate() ? 0 : KEPT_BYTES;
-        saved.values().forEach(this::keep);
+        this.isPrivate = saved.isPrivate();
+        if (!isPrivate) {
+            saved.values().forEach(this::keep);
+        }
     }
 
     /** Reads stored phases. Damaged ones are no reason to fail a run or to hide its result. */
@@ -45,6 +51,9 @@ final class NodeBoard implements RunObserver {
 
     @Override
     public synchronized void onNode(Event<PlannedNode, JsonNode> event) {
+        if (isPrivate) {
+            return;
+        }
         NodeState.Phase phase = switch (event.kind()) {
             case STARTED, RESUMED -> NodeState.Phase.RUNNING;
             case SUSPENDED -> NodeState.Phase.WAITING;
