@@ -1,5 +1,8 @@
 package io.qdag.privacy;
 
+import tools.jackson.databind.node.JsonNodeType;
+import java.util.stream.Collectors;
+import java.util.Collections;
 import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.QdagException;
 import io.qdag.api.error.Suggestions;
@@ -111,11 +114,12 @@ final class PrivateNode implements Node {
                 throw groups.invalid("Each row of 'groups' needs the key '" + column + "'.");
             }
             // Otherwise no row would match, and every group would be reported as noise around zero.
-            for (boolean textListed : List.of(true, false)) {
-                if (holdsOnly(listed, column, textListed) && holdsOnly(data, column, !textListed)) {
-                    throw groups.invalid("'" + column + "' is " + (textListed ? "text" : "a number")
-                            + " in 'groups', but not in '" + from.name() + "'.");
-                }
+            Set<JsonNodeType> wanted = kinds(listed, column);
+            Set<JsonNodeType> found = kinds(data, column);
+            if (!wanted.isEmpty() && !found.isEmpty() && Collections.disjoint(wanted, found)) {
+                throw groups.invalid("'" + column + "' is "
+                        + Json.kind(values(listed, column).findFirst().orElseThrow()) + " in 'groups', but not in '"
+                        + from.name() + "'.");
             }
         }
         var keys = new LinkedHashSet<GroupKey>();
@@ -123,13 +127,12 @@ final class PrivateNode implements Node {
         return keys;
     }
 
-    /** Whether a column has values, and all of them are text, or else all are numbers. */
-    private static boolean holdsOnly(Table table, String column, boolean text) {
-        return table.rows().valueStream().anyMatch(row -> row.hasNonNull(column))
-                && table.rows()
-                        .valueStream()
-                        .map(row -> Table.cell(row, column))
-                        .allMatch(value -> value.isNull() || (text ? value.isString() : value.isNumber()));
+    private static Set<JsonNodeType> kinds(Table table, String column) {
+        return values(table, column).map(JsonNode::getNodeType).collect(Collectors.toSet());
+    }
+
+    private static Stream<JsonNode> values(Table table, String column) {
+        return table.rows().valueStream().map(row -> Table.cell(row, column)).filter(value -> !value.isNull());
     }
 
     private void requireColumns(Table table) {

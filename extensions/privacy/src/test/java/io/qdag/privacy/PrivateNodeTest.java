@@ -161,6 +161,7 @@ class PrivateNodeTest {
             [{p: 1, g: 1, m: 4242}] => has no column 'n'
             [{p: null, g: 1, n: 4242}] => A row has no 'p'
             [{p: 1, g: "1", n: 4242}] => 'g' is a number in 'groups'
+            [{p: 1, g: true, n: 4242}] => 'g' is a number in 'groups'
             4242 + "" => cannot be added
             """)
     void unusableRowsFailTheRunAndCallersLearnNothingOfThem(String rows, String detail) {
