@@ -1,5 +1,8 @@
 package io.qdag.gateway.registry;
 
+import io.qdag.api.error.ErrorCode;
+import java.util.HashSet;
+import java.util.Set;
 import io.qdag.api.error.Diagnostic;
 import io.qdag.api.error.InvalidProjectException;
 import io.qdag.core.Engine;
@@ -26,6 +29,7 @@ public final class GraphWatcher implements AutoCloseable {
 
     private final Engine engine;
     private final List<Path> folders;
+    private final Set<Path> hadFiles = new HashSet<>();
     private final Thread poller =
             Thread.ofPlatform().name("qdag-watcher").daemon().unstarted(this::pollForever);
 
@@ -50,6 +54,7 @@ public final class GraphWatcher implements AutoCloseable {
     public GraphWatcher(Engine engine, List<Path> folders) {
         this.engine = engine;
         this.folders = List.copyOf(folders);
+        folders.stream().filter(folder -> !filesIn(folder).isEmpty()).forEach(hadFiles::add);
     }
 
     public void start() {
@@ -65,6 +70,7 @@ public final class GraphWatcher implements AutoCloseable {
     /** Reloads now. If any graph does not load, the last good set stays. */
     public synchronized Status reload() {
         try {
+            requireFiles();
             engine.reload();
             status = new Status(status.generation() + 1, Instant.now(), List.of());
             LOG.info("Loaded {} graphs.", engine.graphs().all().size());
@@ -78,7 +84,7 @@ public final class GraphWatcher implements AutoCloseable {
     /** Reloads once a change has stood for two looks, so that files which are written together load together. */
     synchronized void poll() {
         List<Stamp> now = folders.stream()
-                .flatMap(folder -> GraphFiles.under(folder, new Problems()).stream())
+                .flatMap(folder -> filesIn(folder).stream())
                 .map(GraphWatcher::stamp)
                 .toList();
         if (now.equals(seen) && !now.equals(loaded)) {
@@ -91,6 +97,23 @@ public final class GraphWatcher implements AutoCloseable {
     @Override
     public void close() {
         poller.interrupt();
+    }
+
+    /** A folder that has lost every graph is a deployment half done or a mount that has gone, and not a new set. */
+    private void requireFiles() {
+        var problems = new Problems();
+        for (Path folder : folders) {
+            if (!filesIn(folder).isEmpty()) {
+                hadFiles.add(folder);
+            } else if (hadFiles.contains(folder)) {
+                problems.error(ErrorCode.UNREADABLE_FILE, null, "The folder " + folder + " is gone or empty.", null);
+            }
+        }
+        problems.throwIfAny();
+    }
+
+    private static List<Path> filesIn(Path folder) {
+        return GraphFiles.under(folder, new Problems());
     }
 
     private void pollForever() {

@@ -73,6 +73,19 @@ class GraphWatcherTest {
     }
 
     @Test
+    void aFolderThatLosesAllItsGraphsKeepsTheLastGoodSetUntilSomeAreBack() throws IOException {
+        Files.delete(folder.resolve("shared.yaml"));
+        Files.delete(folder.resolve("caller.yaml"));
+        settle();
+        assertThat(answer()).isEqualTo(1);
+        assertThat(watcher.status().diagnostics().getFirst().message()).contains("gone or empty");
+
+        writeShared("1");
+        settle();
+        assertThat(engine.graphs().find("Caller")).isEmpty();
+    }
+
+    @Test
     void nothingIsReloadedWhileNothingChanges() {
         GraphSet before = engine.graphs();
 
