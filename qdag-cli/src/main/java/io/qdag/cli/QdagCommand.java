@@ -43,6 +43,7 @@ public final class QdagCommand {
     private QdagCommand() {}
 
     public static void main(String[] arguments) {
+        LibraryLogs.redirect();
         // Not System.out, which would hide a failure to write from checkError.
         var out = new PrintWriter(new FileOutputStream(FileDescriptor.out), false, StandardCharsets.UTF_8);
         var err = new PrintWriter(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8);
