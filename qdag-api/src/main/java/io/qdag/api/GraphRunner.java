@@ -15,7 +15,23 @@ public interface GraphRunner extends AutoCloseable {
     RunResult execute(RunRequest request);
 
     /** Starts a run. The future fails with a {@link QdagException}; cancelling it cancels the run. */
-    CompletableFuture<RunResult> submit(RunRequest request);
+    default CompletableFuture<RunResult> submit(RunRequest request) {
+        var result = new CompletableFuture<RunResult>();
+        Thread thread = Thread.startVirtualThread(() -> {
+            try {
+                result.complete(execute(request));
+            } catch (RuntimeException | Error failure) {
+                result.completeExceptionally(failure);
+            }
+        });
+        var unused = result.whenComplete((value, failure) -> {
+            // Failed from outside, by cancel or orTimeout: nobody waits for the run any more.
+            if (failure != null && !thread.equals(Thread.currentThread())) {
+                thread.interrupt();
+            }
+        });
+        return result;
+    }
 
     /**
      * Runs a graph for its value alone. A bare value cannot say that it is incomplete, so a degraded run throws here;

@@ -11,7 +11,6 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -52,25 +51,6 @@ public final class GatewayClient implements GraphRunner {
     /** Runs a graph, and hands over its trace whether it succeeds or fails. For admins. */
     public RunResult trace(RunRequest request, Consumer<JsonNode> trace) {
         return execute(request, "?trace=true", trace);
-    }
-
-    @Override
-    public CompletableFuture<RunResult> submit(RunRequest request) {
-        var result = new CompletableFuture<RunResult>();
-        Thread thread = Thread.startVirtualThread(() -> {
-            try {
-                result.complete(execute(request));
-            } catch (RuntimeException | Error failure) {
-                result.completeExceptionally(failure);
-            }
-        });
-        var unused = result.whenComplete((value, failure) -> {
-            // Failed from outside, by cancel or orTimeout: nobody waits for the run any more.
-            if (failure != null && !thread.equals(Thread.currentThread())) {
-                thread.interrupt();
-            }
-        });
-        return result;
     }
 
     /** The gateway's durable runs: the caller's own, or everyone's for an admin. */

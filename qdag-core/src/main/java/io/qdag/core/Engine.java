@@ -15,7 +15,6 @@ import io.qdag.core.run.Plans;
 import io.qdag.core.run.RunOptions;
 import io.qdag.core.run.Runner;
 import io.qdag.core.yaml.Problems;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
 
@@ -120,25 +119,6 @@ public final class Engine implements GraphRunner {
     /** The published graphs, in the same store as the runs. */
     public Registry registry() {
         return storage.registry();
-    }
-
-    @Override
-    public CompletableFuture<RunResult> submit(RunRequest request) {
-        var result = new CompletableFuture<RunResult>();
-        Thread thread = Thread.startVirtualThread(() -> {
-            try {
-                result.complete(execute(request));
-            } catch (RuntimeException | Error failure) {
-                result.completeExceptionally(failure);
-            }
-        });
-        var _ = result.whenComplete((_, failure) -> {
-            // Failed from outside, by cancel or orTimeout: nobody waits for the run any more.
-            if (failure != null && !thread.equals(Thread.currentThread())) {
-                thread.interrupt();
-            }
-        });
-        return result;
     }
 
     /** Where whoever serves HTTP for this engine hands in callbacks and hints. */
