@@ -1,5 +1,6 @@
 package io.qdag.gateway;
 
+import io.qdag.api.source.HttpSettings;
 import io.qdag.analysis.profile.ProfileRecorder;
 import io.qdag.api.definition.Setting;
 import io.qdag.api.error.ErrorCode;
@@ -63,7 +64,7 @@ public final class Gateway implements AutoCloseable {
         var problems = new Problems();
         Setting server = configuration.section("server", problems);
         var authenticator = new Authenticator(server, address.isLoopbackAddress());
-        Optional<URI> givenUrl = webAddress(server.get("publicUrl"));
+        Optional<URI> givenUrl = HttpSettings.address(server.get("publicUrl"));
         tracing = new Tracing(server.get("tracing"), options.tracerProvider);
         problems.throwIfAny();
         requiresCredentials = authenticator.requiresCredentials();
@@ -171,21 +172,5 @@ public final class Gateway implements AutoCloseable {
         } catch (UnknownHostException _) {
             throw new QdagException(ErrorCode.INVALID_INPUT, "There is no host '" + host + "' to listen on.");
         }
-    }
-
-    private static Optional<URI> webAddress(Setting setting) {
-        if (!setting.isPresent()) {
-            return Optional.empty();
-        }
-        try {
-            var url = new URI(setting.text().replaceFirst("/$", ""));
-            if (url.getHost() != null && ("http".equals(url.getScheme()) || "https".equals(url.getScheme()))) {
-                return Optional.of(url);
-            }
-            setting.reject("This URL needs http:// or https://, and a host.", null);
-        } catch (URISyntaxException failure) {
-            setting.reject("This is not a URL: " + failure.getReason() + ".", null);
-        }
-        return Optional.empty();
     }
 }

@@ -1,5 +1,6 @@
 package io.qdag.http;
 
+import io.qdag.api.source.HttpSettings;
 import io.qdag.api.definition.Field;
 import io.qdag.api.definition.Setting;
 import io.qdag.api.definition.Shape;
@@ -24,7 +25,6 @@ import java.util.TreeSet;
 /** The {@code http} source: one service, at one address or several. */
 public final class HttpSourceType implements SourceType {
     private static final long DEFAULT_REPLY_BYTES = 64L << 20;
-    private static final int LAST_PORT = 65_535;
 
     @Override
     public String name() {
@@ -52,58 +52,13 @@ public final class HttpSourceType implements SourceType {
 
     @Override
     public Source<?> configure(String name, Setting settings, Path folder) {
-        Setting urls = settings.get("url");
-        if (urls.isPresent() && urls.items().isEmpty()) {
-            urls.reject("An http source needs at least one address.", null);
-        }
-        var names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-        settings.get("headers").entries().forEach((header, value) -> checkHeader(header, value.text(), value, names));
-        settings.get(ForwardedClaims.FIELD.name())
-                .entries()
-                .forEach((header, claim) -> checkHeader(header, "", claim, names));
+        HttpSettings.checkHeaders(settings);
         return new HttpSource(new Service(
                 name,
-                urls.items().stream().flatMap(url -> address(url).stream()).toList(),
+                HttpSettings.addresses(settings.get("url")),
                 settings.get("headers").textsByKey(),
                 new ForwardedClaims(name, settings),
                 settings.get("maxReplySize").count(DEFAULT_REPLY_BYTES)));
-    }
-
-    // Neither check repeats the value, which may hold a secret.
-    private static Optional<URI> address(Setting setting) {
-        try {
-            var uri = new URI(setting.text().strip().replaceFirst("/+$", ""));
-            HttpRequest.newBuilder(uri);
-            if (uri.getRawUserInfo() != null) {
-                setting.reject("A url cannot hold a user or password.", "Use headers: {Authorization: \"Basic ...\"}.");
-            } else if (uri.getRawQuery() != null || uri.getRawFragment() != null || uri.getPort() > LAST_PORT) {
-                setting.reject("A url has a host, and may have a port up to 65535 and a path, but no more.", null);
-            } else {
-                return Optional.of(URI.create(uri.toASCIIString()));
-            }
-        } catch (URISyntaxException | IllegalArgumentException _) {
-            setting.reject("This is not an http or https address.", "For example: http://localhost:9000");
-        }
-        return Optional.empty();
-    }
-
-    private static void checkHeader(String name, String value, Setting place, Set<String> earlier) {
-        if (!earlier.add(name)) {
-            place.reject("The header '" + name + "' is given twice.", null);
-        } else if (!canSend(name, value)) {
-            place.reject(
-                    "The header '" + name + "' cannot be sent.",
-                    "A value is one line of ASCII, and Host, Connection and Content-Length are not yours to set.");
-        }
-    }
-
-    private static boolean canSend(String name, String value) {
-        try {
-            HttpRequest.newBuilder().header(name, value);
-            return StandardCharsets.US_ASCII.newEncoder().canEncode(value);
-        } catch (IllegalArgumentException _) {
-            return false;
-        }
     }
 
     private record HttpSource(Service service) implements Source<ServiceRequest> {

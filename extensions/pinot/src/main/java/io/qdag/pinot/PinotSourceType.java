@@ -1,5 +1,6 @@
 package io.qdag.pinot;
 
+import io.qdag.api.source.HttpSettings;
 import io.qdag.api.definition.Field;
 import io.qdag.api.definition.Setting;
 import io.qdag.api.definition.Shape;
@@ -20,7 +21,6 @@ import java.util.Optional;
 public final class PinotSourceType implements SourceType {
     private static final long DEFAULT_REPLY_BYTES = 256L << 20;
     private static final long MOST_REPLY_BYTES = 1L << 30;
-    private static final int LAST_PORT = 65_535;
 
     @Override
     public String name() {
@@ -53,52 +53,16 @@ public final class PinotSourceType implements SourceType {
 
     @Override
     public Source<?> configure(String name, Setting settings, Path folder) {
-        Setting urls = settings.get("url");
-        if (urls.isPresent() && urls.items().isEmpty()) {
-            urls.reject("A Pinot source needs at least one broker.", null);
-        }
         long replyBytes = settings.get("maxReplySize").count(DEFAULT_REPLY_BYTES);
         if (replyBytes > MOST_REPLY_BYTES) {
             settings.get("maxReplySize").reject("A reply can be 1GB at most.", null);
         }
-        settings.get("headers").entries().forEach(PinotSourceType::checkHeader);
+        HttpSettings.checkHeaders(settings);
         var brokers = new Brokers(
                 name,
-                urls.items().stream().flatMap(url -> address(url).stream()).toList(),
+                HttpSettings.addresses(settings.get("url")).stream().map(url -> url.toString().replaceFirst("/query/sql$", "")).toList(),
                 settings.get("headers").textsByKey(),
                 replyBytes);
         return new PinotSource(name, brokers, QueryOptions.read(settings.get("options")));
-    }
-
-    // Neither check repeats the value, which may hold a secret.
-    private static Optional<String> address(Setting setting) {
-        String base = setting.text().strip().replaceFirst("(/query/sql)?/*$", "");
-        try {
-            var uri = new URI(base);
-            HttpRequest.newBuilder(uri);
-            if (uri.getRawUserInfo() != null) {
-                setting.reject(
-                        "A broker's url cannot hold a user or password.",
-                        "Use headers: {Authorization: \"Basic ...\"}.");
-            } else if (uri.getRawQuery() != null || uri.getRawFragment() != null || uri.getPort() > LAST_PORT) {
-                setting.reject(
-                        "A broker's url has a host, and may have a port up to 65535 and a path, but no more.", null);
-            } else {
-                return Optional.of(base);
-            }
-        } catch (URISyntaxException | IllegalArgumentException _) {
-            setting.reject("This is not an http or https address.", "For example: http://localhost:8099");
-        }
-        return Optional.empty();
-    }
-
-    private static void checkHeader(String name, Setting value) {
-        try {
-            HttpRequest.newBuilder().header(name, value.text());
-        } catch (IllegalArgumentException _) {
-            value.reject(
-                    "The header '" + name + "' cannot be sent.",
-                    "A value cannot hold a line break, and Host, Connection and Content-Length are not yours to set.");
-        }
     }
 }

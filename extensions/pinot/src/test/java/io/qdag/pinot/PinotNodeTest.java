@@ -64,7 +64,8 @@ class PinotNodeTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             headers: {}                                                   | url
-            url: []                                                       | at least one broker
+            url: []                                                       | at least one address
+            url: "http://127.0.0.1", headers: {Token: a, token: b}        | given twice
             url: "127.0.0.1:8099"                                         | not an http or https address
             url: "http://me:${KEY}@127.0.0.1"                             | cannot hold a user or password
             url: "http://127.0.0.1?key=${KEY}"                            | but no more
