@@ -1,5 +1,6 @@
 package io.qdag.cli;
 
+import io.qdag.api.runs.RunStatus;
 import io.qdag.api.runs.NodeState;
 import io.qdag.api.runs.RunState;
 import io.qdag.core.run.RunObserver;
@@ -23,7 +24,9 @@ final class RunProgress implements RunObserver {
 
     @Override
     public void onWait(RunState state) {
-        List<String> asleep = state.nodes().entrySet().stream()
+        // A run with private values lists no nodes.
+        boolean unlisted = state.nodes().isEmpty() && state.status() == RunStatus.WAITING;
+        List<String> asleep = unlisted ? List.of("a job") : state.nodes().entrySet().stream()
                 .filter(node -> node.getValue().phase() == NodeState.Phase.WAITING
                         || node.getValue().phase() == NodeState.Phase.RETRYING)
                 .map(Map.Entry::getKey)
