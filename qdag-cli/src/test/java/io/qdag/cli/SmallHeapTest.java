@@ -26,24 +26,7 @@ class SmallHeapTest {
                         graph.append("  n" + index + ": " + steps.get(index % 3).formatted(index - 1) + "\n"));
         Qdag.write(project.resolve("graphs/long.yaml"), graph.toString());
 
-        Process process = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-Xmx256m",
-                        "-XX:TieredStopAtLevel=1",
-                        "--enable-native-access=ALL-UNNAMED",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        QdagCommand.class.getName(),
-                        "run",
-                        "Long",
-                        "--format",
-                        "csv",
-                        "--dir",
-                        project.toString())
-                .redirectErrorStream(true)
-                .start();
-        assertThat(new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8))
-                .isEqualTo("n\n5999\n");
-        assertThat(process.waitFor()).isZero();
+        assertThat(Qdag.forked(List.of("-Xmx256m"), project, "run", "Long", "--format", "csv"))
+                .isEqualTo(new Qdag(0, "n\n5999\n", ""));
     }
 }
