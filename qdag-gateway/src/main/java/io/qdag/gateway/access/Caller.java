@@ -46,7 +46,7 @@ public record Caller(
         return admin || (!graph.internal() && isAllowed(graph.name()));
     }
 
-    public boolean isAllowed(String graph) {
+    private boolean isAllowed(String graph) {
         return admin || allow.stream().anyMatch(glob -> glob.matches(graph));
     }
 

@@ -1,5 +1,6 @@
 package io.qdag.gateway.observe;
 
+import java.util.function.ToDoubleFunction;
 import io.prometheus.metrics.core.datapoints.CounterDataPoint;
 import io.prometheus.metrics.core.datapoints.DistributionDataPoint;
 import io.prometheus.metrics.core.metrics.Counter;
@@ -88,7 +89,7 @@ public final class Metrics {
             String help,
             String label,
             Map<String, T> things,
-            java.util.function.ToDoubleFunction<T> value) {
+            ToDoubleFunction<T> value) {
         GaugeWithCallback.builder()
                 .name(name)
                 .help(help)

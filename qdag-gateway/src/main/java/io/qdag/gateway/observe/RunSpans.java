@@ -26,7 +26,7 @@ import tools.jackson.databind.JsonNode;
  * A span for one run and one for each of its nodes. They hold names, times and error codes, never SQL or values. When
  * nothing is recorded, the caller's trace context is still passed on to sources.
  */
-public final class RunSpans implements RunObserver {
+final class RunSpans implements RunObserver {
     private static final W3CTraceContextPropagator PROPAGATOR = W3CTraceContextPropagator.getInstance();
 
     private static final TextMapGetter<Function<String, @Nullable String>> HEADERS =
@@ -102,7 +102,7 @@ public final class RunSpans implements RunObserver {
     }
 
     /** Ends the run's span, and any of its nodes' that are still open. */
-    public void end(String outcome, boolean failed) {
+    void end(String outcome, boolean failed) {
         open.values().forEach(Span::end);
         if (failed) {
             fail(root, outcome);

@@ -31,7 +31,7 @@ public final class Tracing implements AutoCloseable {
      *
      * @param headers a request header's value by its name
      */
-    public RunSpans start(String graph, String caller, String requestId, Function<String, @Nullable String> headers) {
+    RunSpans start(String graph, String caller, String requestId, Function<String, @Nullable String> headers) {
         return new RunSpans(tracer, graph, caller, requestId, headers);
     }
 

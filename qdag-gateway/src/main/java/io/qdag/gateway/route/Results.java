@@ -12,14 +12,14 @@ import java.util.StringJoiner;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A run's result as a reply. */
-public final class Results {
+final class Results {
     /** Proxies commonly refuse a reply whose headers pass 4 KB. */
     private static final int LONGEST_HEADER = 2000;
 
     private Results() {}
 
     /** Sends the value itself: as CSV if the caller prefers that, or else as JSON. */
-    public static void send(Exchange exchange, RunResult result) throws IOException {
+    static void send(Exchange exchange, RunResult result) throws IOException {
         markDegraded(exchange, result);
         if (prefersCsv(exchange)) {
             exchange.send(200, "text/csv; charset=utf-8", out -> {

@@ -21,7 +21,7 @@ public final class Aggregates {
         return sql.token(at).text().replace("_", "").toLowerCase(Locale.ROOT);
     }
 
-    public static boolean isAt(SqlOutline sql, int at) {
+    private static boolean isAt(SqlOutline sql, int at) {
         return sql.isCall(at) && NAMES.matcher(function(sql, at)).matches() && !sql.is(sql.afterCall(at), "OVER");
     }
 
