@@ -15,6 +15,6 @@ record Endpoint(
         int mostBytes) {
     /** A failure whose summary is a sentence with the source as its subject. */
     QdagException failure(ErrorCode code, String predicate) {
-        return new QdagException(code, "The source '" + source + "' " + predicate + ".");
+        return new QdagException(code, "Source '" + source + "' " + predicate + ".");
     }
 }

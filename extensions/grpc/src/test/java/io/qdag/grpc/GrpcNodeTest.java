@@ -295,7 +295,7 @@ class GrpcNodeTest {
     @Test
     void aServerThatIsDownIsNamed() {
         server.close();
-        assertThat(failure(GET, "{}").summary()).isEqualTo("The source 'shop' is unavailable.");
+        assertThat(failure(GET, "{}").summary()).isEqualTo("Source 'shop' is unavailable.");
     }
 
     @Test

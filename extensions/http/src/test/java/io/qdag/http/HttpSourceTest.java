@@ -123,7 +123,7 @@ class HttpSourceTest extends ServiceSpec {
         var down = new LoopbackService();
         down.close();
         url = down.url();
-        assertThat(failure("path: /x").summary()).isEqualTo("The source 'service' could not be reached.");
+        assertThat(failure("path: /x").summary()).isEqualTo("Source 'service' could not be reached.");
         url = "['" + down.url() + "', '" + service.url() + "']";
         run("method: POST\npath: /x");
         assertThat(service.targets()).containsExactly("/x");

@@ -23,7 +23,7 @@ public final class Faults {
 
     /** A failure whose summary is a sentence with the source as its subject. */
     public QdagException of(ErrorCode code, String predicate) {
-        return new QdagException(code, "The source '" + source + "' " + predicate + ".");
+        return new QdagException(code, "Source '" + source + "' " + predicate + ".");
     }
 
     public QdagException failed(String predicate) {
