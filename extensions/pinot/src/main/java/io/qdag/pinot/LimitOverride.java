@@ -1,5 +1,6 @@
 package io.qdag.pinot;
 
+import io.qdag.pinot.broker.Query;
 import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.QdagException;
 import io.qdag.api.value.Budget;
@@ -45,7 +46,7 @@ final class LimitOverride {
 
     /** The fault, if the broker cut this reply, or the groups that its HAVING chose from. */
     @Nullable
-    QdagException check(String broker, PinotStatement statement, BrokerReply reply, Deadline deadline, Budget budget)
+    QdagException check(String broker, PinotStatement statement, BrokerReply reply, Query asked)
             throws InterruptedException {
         String everyGroupSql = reply.rowsScanned() > GROUPS_ALWAYS_KEPT ? statement.everyGroupSql() : null;
         int rows = reply.rowCount();
@@ -57,11 +58,11 @@ final class LimitOverride {
         if (known != null && needed <= known.limit() && !known.until().hasPassed()) {
             return null;
         }
-        long planned = plannedLimit(broker, statement, deadline, budget);
+        long planned = plannedLimit(broker, statement, asked);
         honouredByBroker.put(broker, new Honoured(planned, Deadline.after(REMEMBERED)));
         if (everyGroupSql != null && planned < needed) {
             try (Response response =
-                    brokers.queryAt(broker, everyGroupSql, statement.options(), Map.of(), deadline, budget)) {
+                    brokers.queryAt(broker, asked.withSql(everyGroupSql))) {
                 BrokerReply groups = BrokerReply.read(source, response);
                 if (groups.fault() != null) {
                     return groups.fault();
@@ -78,17 +79,17 @@ final class LimitOverride {
                         .withHint("Narrow the query, or raise pinot.broker.query.response.limit on the broker.");
     }
 
-    private long plannedLimit(String broker, PinotStatement statement, Deadline deadline, Budget budget)
+    private long plannedLimit(String broker, PinotStatement statement, Query asked)
             throws InterruptedException {
         String explain = "EXPLAIN PLAN FOR " + statement.sql();
-        try (Response response = brokers.queryAt(broker, explain, statement.options(), Map.of(), deadline, budget)) {
+        try (Response response = brokers.queryAt(broker, asked.withSql(explain))) {
             BrokerReply reply = BrokerReply.read(source, response);
             QdagException fault = reply.fault();
             if (fault != null && fault.isTransient()) {
                 throw fault;
             }
             if (reply.hasRows()) {
-                for (JsonNode step : reply.table(new Page(0, 1), budget).rows()) {
+                for (JsonNode step : reply.table(new Page(0, 1), asked.budget()).rows()) {
                     Matcher limit = PLANNED_LIMIT.matcher(step.path("Operator").asString(""));
                     if (limit.matches()) {
                         return Long.parseLong(limit.group(1));

@@ -1,5 +1,6 @@
 package io.qdag.pinot;
 
+import io.qdag.pinot.broker.Query;
 import io.qdag.api.error.QdagException;
 import io.qdag.api.source.Reply;
 import io.qdag.api.source.SourceCall;
@@ -49,8 +50,8 @@ final class PinotSource implements SqlSource {
         var deadline = Deadline.after(call.timeout());
         Budget budget = call.budget();
         PinotStatement statement = PinotStatement.of(query, options, budget.rowLimit());
-        try (Response response =
-                brokers.query(statement.sql(), statement.options(), call.headers(), deadline, budget)) {
+        var asked = new Query(statement.sql(), statement.options(), call.headers(), deadline, budget);
+        try (Response response = brokers.query(asked)) {
             BrokerReply reply = BrokerReply.read(name, response);
             QdagException fault = reply.fault();
             if (fault != null && !(query.allowPartial() && reply.hasRows())) {
@@ -60,7 +61,7 @@ final class PinotSource implements SqlSource {
                 throw TableBuilder.tooManyRows(budget);
             }
             if (fault == null && statement.singleStage()) {
-                fault = limitOverride.check(response.broker(), statement, reply, deadline, budget);
+                fault = limitOverride.check(response.broker(), statement, reply, asked);
                 if (fault != null && !query.allowPartial()) {
                     throw fault;
                 }

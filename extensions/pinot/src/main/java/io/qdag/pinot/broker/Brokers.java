@@ -47,14 +47,13 @@ public final class Brokers implements AutoCloseable {
         this.mostBytes = mostBytes;
     }
 
-    /** Sends a query, with headers of context such as {@code traceparent}, to the first broker that can answer. */
-    public Response query(
-            String sql, Map<String, String> options, Map<String, String> context, Deadline deadline, Budget budget)
+    /** Sends a query to the first broker that can answer. */
+    public Response query(Query query)
             throws InterruptedException {
         List<String> order = inOrderOfAsking();
         for (String broker : order.subList(0, order.size() - 1)) {
             try {
-                Response response = queryAt(broker, sql, options, context, deadline, budget);
+                Response response = queryAt(broker, query);
                 if (!UNAVAILABLE.contains(response.status())) {
                     return response;
                 }
@@ -69,40 +68,35 @@ public final class Brokers implements AutoCloseable {
         // is well. The last broker has no successor, so it is tried again.
         for (int tries = 1; ; tries++) {
             try {
-                return queryAt(order.getLast(), sql, options, context, deadline, budget);
+                return queryAt(order.getLast(), query);
             } catch (QdagException failure) {
                 boolean slowToConnect = failure.getCause() instanceof HttpTimeoutException;
-                if (!slowToConnect || tries == MOST_CONNECTS || deadline.hasPassed()) {
+                if (!slowToConnect || tries == MOST_CONNECTS || query.deadline().hasPassed()) {
                     throw failure;
                 }
-                budget.checkpoint();
+                query.budget().checkpoint();
             }
         }
     }
 
     public Response queryAt(
-            String broker,
-            String sql,
-            Map<String, String> options,
-            Map<String, String> context,
-            Deadline deadline,
-            Budget budget)
+            String broker, Query query)
             throws InterruptedException {
         try {
             try {
-                return post(broker, sql, options, context, deadline, budget);
+                return post(broker, query);
             } catch (ConnectException | HttpTimeoutException failure) {
                 throw failure;
             } catch (IOException _) {
                 // A broker may close an idle connection just as it is reused, and the JDK never repeats a POST.
-                return post(broker, sql, options, context, deadline, budget);
+                return post(broker, query);
             }
         } catch (IOException failure) {
             shunnedUntil.put(broker, Deadline.after(SHUNNED));
             // Well before the deadline, a timeout of any class can only be the one for connecting.
             if (failure instanceof HttpTimeoutException
                     && !(failure instanceof HttpConnectTimeoutException)
-                    && deadline.millisLeft() <= MOST_MARGIN_MILLIS) {
+                    && query.deadline().millisLeft() <= MOST_MARGIN_MILLIS) {
                 throw new QdagException(ErrorCode.TIMEOUT, "Source '" + source + "' did not answer in time.")
                         .withTransient(true);
             }
@@ -124,22 +118,17 @@ public final class Brokers implements AutoCloseable {
     }
 
     private Response post(
-            String broker,
-            String sql,
-            Map<String, String> options,
-            Map<String, String> context,
-            Deadline deadline,
-            Budget budget)
+            String broker, Query query)
             throws IOException, InterruptedException {
         var random = ThreadLocalRandom.current();
         String queryId = "qdag-" + new UUID(random.nextLong(), random.nextLong());
         // Opening the transport takes a while, so it comes before the time left is read.
         Transport opened = transport();
-        JsonNode query = Json.object()
-                .put("sql", "/* " + queryId + " */ " + sql)
-                .put("queryOptions", queryOptions(options, queryId, deadline));
+        JsonNode body = Json.object()
+                .put("sql", "/* " + queryId + " */ " + query.sql())
+                .put("queryOptions", queryOptions(query.options(), queryId, query.deadline()));
         try {
-            Response response = opened.post(broker, query, context, deadline, budget);
+            Response response = opened.post(broker, body, query);
             if (UNAVAILABLE.contains(response.status())) {
                 shunnedUntil.put(broker, Deadline.after(SHUNNED));
             }

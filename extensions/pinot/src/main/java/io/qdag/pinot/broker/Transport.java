@@ -39,13 +39,13 @@ final class Transport implements AutoCloseable {
         this.mostBytes = mostBytes;
     }
 
-    Response post(String broker, JsonNode query, Map<String, String> context, Deadline deadline, Budget budget)
+    Response post(String broker, JsonNode body, Query query)
             throws IOException, InterruptedException {
         HttpRequest.Builder request = request(broker + "/query/sql")
                 .setHeader("Content-Type", "application/json; charset=utf-8")
-                .POST(BodyPublishers.ofByteArray(Json.mapper().writeValueAsBytes(query)));
-        context.forEach(request::setHeader);
-        return send(broker, request, deadline, budget);
+                .POST(BodyPublishers.ofByteArray(Json.mapper().writeValueAsBytes(body)));
+        query.context().forEach(request::setHeader);
+        return send(broker, request, query.deadline(), query.budget());
     }
 
     /** Asks a broker to stop a query, without waiting. If it cannot, the query still ends at its timeout. */

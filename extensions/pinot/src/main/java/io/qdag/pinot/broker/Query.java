@@ -1,0 +1,17 @@
+package io.qdag.pinot.broker;
+
+import io.qdag.api.value.Budget;
+import java.util.Map;
+
+/**
+ * What a broker is asked, and on what terms.
+ *
+ * @param context headers such as {@code traceparent}
+ */
+public record Query(
+        String sql, Map<String, String> options, Map<String, String> context, Deadline deadline, Budget budget) {
+    /** Another question on the same terms. */
+    public Query withSql(String other) {
+        return new Query(other, options, context, deadline, budget);
+    }
+}
