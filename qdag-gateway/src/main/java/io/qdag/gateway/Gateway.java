@@ -55,20 +55,18 @@ public final class Gateway implements AutoCloseable {
     private final RunRoutes runs;
     private final Tracing tracing;
     private final URI publicUrl;
-    private final boolean requiresCredentials;
+    private final Authenticator authenticator;
 
     Gateway(GatewayBuilder options) {
         Engine engine = options.engine;
-        Configuration configuration = engine.language().configuration();
         InetAddress address = resolve(options.host);
         var problems = new Problems();
-        Setting server = configuration.section("server", problems);
-        var authenticator = new Authenticator(server, address.isLoopbackAddress());
+        Setting server = engine.language().configuration().section("server", problems);
+        authenticator = new Authenticator(server, address.isLoopbackAddress());
         Optional<URI> givenUrl = HttpSettings.address(server.get("publicUrl"));
         tracing = new Tracing(server.get("tracing"), options.tracerProvider);
         problems.throwIfAny();
-        requiresCredentials = authenticator.requiresCredentials();
-        if (!requiresCredentials && !address.isLoopbackAddress()) {
+        if (!authenticator.requiresCredentials() && !address.isLoopbackAddress()) {
             throw new QdagException(
                             ErrorCode.INVALID_INPUT,
                             "With no credentials every caller is an admin, so the gateway listens on loopback only, not on "
@@ -79,47 +77,14 @@ public final class Gateway implements AutoCloseable {
         publicUrl = givenUrl.orElse(listener.url());
         watcher = new GraphWatcher(engine, options.watched);
 
-        var admission = new Admission(
-                server.get("concurrency"),
-                configuration.limits().concurrentRuns(),
-                Runtime.getRuntime().maxMemory() / 4);
-        Metrics metrics = metrics(configuration, admission, watcher);
-        var telemetry = new Telemetry(metrics, tracing, new ProfileRecorder(engine::graphs));
-
-        engine.callbacks().listenAt(publicUrl.toString());
-        engine.monitorRuns(new StoredRunMetrics(metrics, telemetry.profile()));
         runs = new RunRoutes(engine);
         registryWatcher = options.followsRegistry ? new RegistryWatcher(engine.registry(), watcher) : null;
-
-        var router = new Router();
-        runs.addTo(router);
-        new CallbackRoutes(engine, publicUrl).addTo(router);
-        new ExecuteRoutes(engine, telemetry).addTo(router);
-        new CatalogueRoutes(engine).addTo(router);
-        new OpenApiRoutes(engine, givenUrl.orElse(URI.create("/"))).addTo(router);
-        new SourceRoutes(configuration).addTo(router);
-        new LatencyRoutes(engine, telemetry.profile()).addTo(router);
-        new OperationRoutes(watcher, metrics).addTo(router);
-        options.routes.forEach(group -> group.apply(telemetry).addTo(router));
-
-        var log = new RequestLog(server.get("accessLog").flag(false));
         try {
-            engine.resumeRuns();
-        } catch (RuntimeException wrongStore) {
-            listener.stop();
-            throw wrongStore;
+            serve(options, server, givenUrl.orElse(URI.create("/")));
+        } catch (RuntimeException failure) {
+            close();
+            throw failure;
         }
-        listener.start(
-                new Dispatcher(
-                        router,
-                        authenticator,
-                        log,
-                        metrics::countRequest,
-                        admission,
-                        configuration.limits().inputBytes()),
-                server.get("drain").duration(DEFAULT_DRAIN));
-        watcher.start();
-        Optional.ofNullable(registryWatcher).ifPresent(RegistryWatcher::start);
     }
 
     public static GatewayBuilder serving(Engine engine) {
@@ -138,7 +103,7 @@ public final class Gateway implements AutoCloseable {
 
     /** False if every caller on this machine is taken for an admin. */
     public boolean requiresCredentials() {
-        return requiresCredentials;
+        return authenticator.requiresCredentials();
     }
 
     @Override
@@ -148,6 +113,43 @@ public final class Gateway implements AutoCloseable {
         runs.endWaits();
         listener.stop();
         tracing.close();
+    }
+
+    private void serve(GatewayBuilder options, Setting server, URI documentedUrl) {
+        Engine engine = options.engine;
+        Configuration configuration = engine.language().configuration();
+        var admission = new Admission(
+                server.get("concurrency"),
+                configuration.limits().concurrentRuns(),
+                Runtime.getRuntime().maxMemory() / 4);
+        Metrics metrics = metrics(configuration, admission, watcher);
+        var telemetry = new Telemetry(metrics, tracing, new ProfileRecorder(engine::graphs));
+
+        var router = new Router();
+        runs.addTo(router);
+        new CallbackRoutes(engine, publicUrl).addTo(router);
+        new ExecuteRoutes(engine, telemetry).addTo(router);
+        new CatalogueRoutes(engine).addTo(router);
+        new OpenApiRoutes(engine, documentedUrl).addTo(router);
+        new SourceRoutes(configuration).addTo(router);
+        new LatencyRoutes(engine, telemetry.profile()).addTo(router);
+        new OperationRoutes(watcher, metrics).addTo(router);
+        options.routes.forEach(group -> group.apply(telemetry).addTo(router));
+
+        engine.callbacks().listenAt(publicUrl.toString());
+        engine.monitorRuns(new StoredRunMetrics(metrics, telemetry.profile()));
+        engine.resumeRuns();
+        listener.start(
+                new Dispatcher(
+                        router,
+                        authenticator,
+                        new RequestLog(server.get("accessLog").flag(false)),
+                        metrics::countRequest,
+                        admission,
+                        configuration.limits().inputBytes()),
+                server.get("drain").duration(DEFAULT_DRAIN));
+        watcher.start();
+        Optional.ofNullable(registryWatcher).ifPresent(RegistryWatcher::start);
     }
 
     private static Metrics metrics(Configuration configuration, Admission admission, GraphWatcher watcher) {

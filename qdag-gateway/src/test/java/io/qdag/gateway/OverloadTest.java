@@ -116,6 +116,22 @@ class OverloadTest {
     }
 
     @Test
+    void soDoesOneThatFailsToStart() throws IOException {
+        try (var served = new Served(folder, "", GRAPHS)) {
+            served.gateway.close();
+            GatewayBuilder broken = Gateway.serving(served.engine)
+                    .port(served.gateway.url().getPort())
+                    .routes(_ -> {
+                        throw new IllegalStateException("An embedder's mistake.");
+                    });
+
+            assertThatThrownBy(broken::start).hasMessage("An embedder's mistake.");
+
+            assertThatThrownBy(() -> served.raw("")).isInstanceOf(ConnectException.class);
+        }
+    }
+
+    @Test
     void aRunThatOutlastsTheDrainIsCancelled() throws Exception {
         try (var served = new Served(folder, "server: {drain: 50ms}", GRAPHS)) {
             var _ = served.hold(null, "SalesSlow");
