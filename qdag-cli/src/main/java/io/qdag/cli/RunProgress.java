@@ -1,8 +1,8 @@
 package io.qdag.cli;
 
-import io.qdag.api.runs.RunStatus;
 import io.qdag.api.runs.NodeState;
 import io.qdag.api.runs.RunState;
+import io.qdag.api.runs.RunStatus;
 import io.qdag.core.run.RunObserver;
 import java.io.PrintWriter;
 import java.time.Duration;
@@ -26,11 +26,13 @@ final class RunProgress implements RunObserver {
     public void onWait(RunState state) {
         // A run with private values lists no nodes.
         boolean unlisted = state.nodes().isEmpty() && state.status() == RunStatus.WAITING;
-        List<String> asleep = unlisted ? List.of("a job") : state.nodes().entrySet().stream()
-                .filter(node -> node.getValue().phase() == NodeState.Phase.WAITING
-                        || node.getValue().phase() == NodeState.Phase.RETRYING)
-                .map(Map.Entry::getKey)
-                .toList();
+        List<String> asleep = unlisted
+                ? List.of("a job")
+                : state.nodes().entrySet().stream()
+                        .filter(node -> node.getValue().phase() == NodeState.Phase.WAITING
+                                || node.getValue().phase() == NodeState.Phase.RETRYING)
+                        .map(Map.Entry::getKey)
+                        .toList();
         String names = String.join(", ", asleep.subList(0, Math.min(asleep.size(), MOST_NAMED)))
                 + (asleep.size() > MOST_NAMED ? " and " + (asleep.size() - MOST_NAMED) + " more" : "");
         if (!asleep.isEmpty() && !names.equals(shown)) {

@@ -1,10 +1,10 @@
 package io.qdag.gateway;
 
-import io.qdag.api.source.HttpSettings;
 import io.qdag.analysis.profile.ProfileRecorder;
 import io.qdag.api.definition.Setting;
 import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.QdagException;
+import io.qdag.api.source.HttpSettings;
 import io.qdag.core.Engine;
 import io.qdag.core.config.Configuration;
 import io.qdag.core.config.ConfiguredSource;
@@ -30,7 +30,6 @@ import io.qdag.gateway.route.RunRoutes;
 import io.qdag.gateway.route.SourceRoutes;
 import java.net.InetAddress;
 import java.net.URI;
-import java.net.URISyntaxException;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.Optional;

@@ -1,26 +1,20 @@
 package io.qdag.http;
 
-import io.qdag.api.source.HttpSettings;
 import io.qdag.api.definition.Field;
 import io.qdag.api.definition.Setting;
 import io.qdag.api.definition.Shape;
 import io.qdag.api.definition.Shape.Plain;
 import io.qdag.api.source.ForwardedClaims;
+import io.qdag.api.source.HttpSettings;
 import io.qdag.api.source.Reply;
 import io.qdag.api.source.Source;
 import io.qdag.api.source.SourceCall;
 import io.qdag.api.source.SourceType;
 import io.qdag.http.transport.Service;
 import io.qdag.http.transport.ServiceRequest;
-import java.net.URI;
-import java.net.URISyntaxException;
-import java.net.http.HttpRequest;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 
 /** The {@code http} source: one service, at one address or several. */
 public final class HttpSourceType implements SourceType {

@@ -1,12 +1,11 @@
 package io.qdag.pinot;
 
-import io.qdag.pinot.broker.Query;
 import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.QdagException;
-import io.qdag.api.value.Budget;
 import io.qdag.api.value.Page;
 import io.qdag.pinot.broker.Brokers;
 import io.qdag.pinot.broker.Deadline;
+import io.qdag.pinot.broker.Query;
 import io.qdag.pinot.broker.Response;
 import io.qdag.pinot.reply.BrokerReply;
 import io.qdag.pinot.statement.PinotStatement;
@@ -61,8 +60,7 @@ final class LimitOverride {
         long planned = plannedLimit(broker, statement, asked);
         honouredByBroker.put(broker, new Honoured(planned, Deadline.after(REMEMBERED)));
         if (everyGroupSql != null && planned < needed) {
-            try (Response response =
-                    brokers.queryAt(broker, asked.withSql(everyGroupSql))) {
+            try (Response response = brokers.queryAt(broker, asked.withSql(everyGroupSql))) {
                 BrokerReply groups = BrokerReply.read(source, response);
                 if (groups.fault() != null) {
                     return groups.fault();
@@ -79,8 +77,7 @@ final class LimitOverride {
                         .withHint("Narrow the query, or raise pinot.broker.query.response.limit on the broker.");
     }
 
-    private long plannedLimit(String broker, PinotStatement statement, Query asked)
-            throws InterruptedException {
+    private long plannedLimit(String broker, PinotStatement statement, Query asked) throws InterruptedException {
         String explain = "EXPLAIN PLAN FOR " + statement.sql();
         try (Response response = brokers.queryAt(broker, asked.withSql(explain))) {
             BrokerReply reply = BrokerReply.read(source, response);

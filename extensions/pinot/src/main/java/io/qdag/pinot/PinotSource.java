@@ -1,6 +1,5 @@
 package io.qdag.pinot;
 
-import io.qdag.pinot.broker.Query;
 import io.qdag.api.error.QdagException;
 import io.qdag.api.source.Reply;
 import io.qdag.api.source.SourceCall;
@@ -12,6 +11,7 @@ import io.qdag.api.value.Table;
 import io.qdag.api.value.TableBuilder;
 import io.qdag.pinot.broker.Brokers;
 import io.qdag.pinot.broker.Deadline;
+import io.qdag.pinot.broker.Query;
 import io.qdag.pinot.broker.Response;
 import io.qdag.pinot.reply.BrokerReply;
 import io.qdag.pinot.reply.NoSegments;

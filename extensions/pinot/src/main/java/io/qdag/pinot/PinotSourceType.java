@@ -1,21 +1,17 @@
 package io.qdag.pinot;
 
-import io.qdag.api.source.HttpSettings;
 import io.qdag.api.definition.Field;
 import io.qdag.api.definition.Setting;
 import io.qdag.api.definition.Shape;
 import io.qdag.api.definition.Shape.Plain;
+import io.qdag.api.source.HttpSettings;
 import io.qdag.api.source.Source;
 import io.qdag.api.source.SourceType;
 import io.qdag.api.sql.SqlDialect;
 import io.qdag.pinot.broker.Brokers;
 import io.qdag.pinot.statement.QueryOptions;
-import java.net.URI;
-import java.net.URISyntaxException;
-import java.net.http.HttpRequest;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 
 /** The {@code pinot} source: the brokers of one cluster. */
 public final class PinotSourceType implements SourceType {
@@ -60,7 +56,9 @@ public final class PinotSourceType implements SourceType {
         HttpSettings.checkHeaders(settings);
         var brokers = new Brokers(
                 name,
-                HttpSettings.addresses(settings.get("url")).stream().map(url -> url.toString().replaceFirst("/query/sql$", "")).toList(),
+                HttpSettings.addresses(settings.get("url")).stream()
+                        .map(url -> url.toString().replaceFirst("/query/sql$", ""))
+                        .toList(),
                 settings.get("headers").textsByKey(),
                 replyBytes);
         return new PinotSource(name, brokers, QueryOptions.read(settings.get("options")));

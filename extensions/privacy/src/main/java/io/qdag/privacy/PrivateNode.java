@@ -1,8 +1,5 @@
 package io.qdag.privacy;
 
-import tools.jackson.databind.node.JsonNodeType;
-import java.util.stream.Collectors;
-import java.util.Collections;
 import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.QdagException;
 import io.qdag.api.error.Suggestions;
@@ -21,13 +18,16 @@ import io.qdag.api.value.TableBuilder;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.JsonNodeType;
 
 /** Nothing of the result, be it the order of rows or the type of a column, follows the true values but by the noise. */
 final class PrivateNode implements Node {

@@ -51,7 +51,9 @@ public final class HttpSettings {
     public static void checkHeaders(Setting source) {
         var names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         source.get("headers").entries().forEach((name, value) -> checkHeader(name, value.text(), value, names));
-        source.get(ForwardedClaims.FIELD.name()).entries().forEach((name, claim) -> checkHeader(name, "", claim, names));
+        source.get(ForwardedClaims.FIELD.name())
+                .entries()
+                .forEach((name, claim) -> checkHeader(name, "", claim, names));
     }
 
     private static void checkHeader(String name, String value, Setting place, Set<String> earlier) {

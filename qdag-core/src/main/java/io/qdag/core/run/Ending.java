@@ -1,14 +1,14 @@
 package io.qdag.core.run;
 
-import java.util.regex.Pattern;
-import java.util.Set;
 import io.qdag.api.RunResult;
 import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.QdagException;
 import io.qdag.dag.Outcome;
 import java.util.Collections;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
 /**

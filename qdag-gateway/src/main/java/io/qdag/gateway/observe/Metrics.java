@@ -1,6 +1,5 @@
 package io.qdag.gateway.observe;
 
-import java.util.function.ToDoubleFunction;
 import io.prometheus.metrics.core.datapoints.CounterDataPoint;
 import io.prometheus.metrics.core.datapoints.DistributionDataPoint;
 import io.prometheus.metrics.core.metrics.Counter;
@@ -17,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.DoubleSupplier;
+import java.util.function.ToDoubleFunction;
 
 /** One gateway's metrics. No label takes its value from a request's text, and each metric has a bound on its series. */
 public final class Metrics {
@@ -84,12 +84,7 @@ public final class Metrics {
     }
 
     /** A gauge with one series for each of a fixed set of things. */
-    public <T> void gauges(
-            String name,
-            String help,
-            String label,
-            Map<String, T> things,
-            ToDoubleFunction<T> value) {
+    public <T> void gauges(String name, String help, String label, Map<String, T> things, ToDoubleFunction<T> value) {
         GaugeWithCallback.builder()
                 .name(name)
                 .help(help)

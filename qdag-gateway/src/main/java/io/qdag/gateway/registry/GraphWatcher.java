@@ -1,9 +1,7 @@
 package io.qdag.gateway.registry;
 
-import io.qdag.api.error.ErrorCode;
-import java.util.HashSet;
-import java.util.Set;
 import io.qdag.api.error.Diagnostic;
+import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.InvalidProjectException;
 import io.qdag.core.Engine;
 import io.qdag.core.graph.GraphFiles;
@@ -14,7 +12,9 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

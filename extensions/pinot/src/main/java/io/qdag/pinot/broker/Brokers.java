@@ -2,7 +2,6 @@ package io.qdag.pinot.broker;
 
 import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.QdagException;
-import io.qdag.api.value.Budget;
 import io.qdag.api.value.Json;
 import io.qdag.pinot.statement.QueryOptions;
 import java.io.IOException;
@@ -48,8 +47,7 @@ public final class Brokers implements AutoCloseable {
     }
 
     /** Sends a query to the first broker that can answer. */
-    public Response query(Query query)
-            throws InterruptedException {
+    public Response query(Query query) throws InterruptedException {
         List<String> order = inOrderOfAsking();
         for (String broker : order.subList(0, order.size() - 1)) {
             try {
@@ -64,7 +62,8 @@ public final class Brokers implements AutoCloseable {
                 }
             }
         }
-        // Connecting is given little time, for failover's sake, and a burst of requests can use that up at a broker that
+        // Connecting is given little time, for failover's sake, and a burst of requests can use that up at a broker
+        // that
         // is well. The last broker has no successor, so it is tried again.
         for (int tries = 1; ; tries++) {
             try {
@@ -79,9 +78,7 @@ public final class Brokers implements AutoCloseable {
         }
     }
 
-    public Response queryAt(
-            String broker, Query query)
-            throws InterruptedException {
+    public Response queryAt(String broker, Query query) throws InterruptedException {
         try {
             try {
                 return post(broker, query);
@@ -117,9 +114,7 @@ public final class Brokers implements AutoCloseable {
         }
     }
 
-    private Response post(
-            String broker, Query query)
-            throws IOException, InterruptedException {
+    private Response post(String broker, Query query) throws IOException, InterruptedException {
         var random = ThreadLocalRandom.current();
         String queryId = "qdag-" + new UUID(random.nextLong(), random.nextLong());
         // Opening the transport takes a while, so it comes before the time left is read.

@@ -39,8 +39,7 @@ final class Transport implements AutoCloseable {
         this.mostBytes = mostBytes;
     }
 
-    Response post(String broker, JsonNode body, Query query)
-            throws IOException, InterruptedException {
+    Response post(String broker, JsonNode body, Query query) throws IOException, InterruptedException {
         HttpRequest.Builder request = request(broker + "/query/sql")
                 .setHeader("Content-Type", "application/json; charset=utf-8")
                 .POST(BodyPublishers.ofByteArray(Json.mapper().writeValueAsBytes(body)));
