@@ -1,6 +1,7 @@
 package io.qdag.benchmarks;
 
 import io.qdag.analysis.estimate.Assumptions;
+import io.qdag.analysis.estimate.Delay;
 import io.qdag.analysis.estimate.Estimate;
 import io.qdag.analysis.estimate.Estimator;
 import io.qdag.analysis.profile.Profile;
@@ -55,6 +56,7 @@ public final class EstimateAccuracy {
         Path config = Files.writeString(Files.createTempFile("qdag", ".yaml"), SETTINGS);
         boolean allClose = true;
         try {
+            long firstEstimate = millisecondsForAHundredNodes(config);
             try (Engine warmUp =
                     engine(config, Objects.requireNonNull(shapes().get("fan-out of 1 to 12, 4 at a time")))) {
                 var recorder = new ProfileRecorder(warmUp::graphs);
@@ -67,10 +69,28 @@ public final class EstimateAccuracy {
                     allClose &= check(shape.getKey(), engine, runs);
                 }
             }
+            System.out.println("\nThe process's first estimate, of 100 nodes, took " + firstEstimate + " ms.");
         } finally {
             Files.delete(config);
         }
         System.exit(allClose ? 0 : 1);
+    }
+
+    /** Eleven chains of nine queries, and a node that waits for them all. */
+    private static long millisecondsForAHundredNodes(Path config) {
+        String nodes = IntStream.range(0, 99)
+                        .mapToObj(index -> query("q" + index, "lognormal", index < 11 ? "" : "q" + (index - 11)))
+                        .collect(Collectors.joining())
+                + query(
+                        "out",
+                        "lognormal",
+                        IntStream.range(88, 99).mapToObj(index -> "q" + index).collect(Collectors.joining(", ")));
+        var stated = new Assumptions(Map.of("lognormal", Delay.parse("10ms..80ms")), Map.of(), Map.of(), Map.of(), 0);
+        try (Engine engine = engine(config, nodes)) {
+            long start = System.nanoTime();
+            new Estimator(engine.graphs(), engine.language().configuration()).estimate("Shape", Profile.EMPTY, stated);
+            return Duration.ofNanos(System.nanoTime() - start).toMillis();
+        }
     }
 
     private static SequencedMap<String, String> shapes() {

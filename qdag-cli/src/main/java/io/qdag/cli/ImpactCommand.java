@@ -36,7 +36,7 @@ final class ImpactCommand implements Callable<Integer> {
     @Spec
     private CommandSpec command;
 
-    @Parameters(paramLabel = "GRAPH", arity = "0..1", description = "The graph whose callers are wanted.")
+    @Parameters(paramLabel = "GRAPH", arity = "0..1", description = "The graph whose callers are wanted: its name, or its file.")
     private @Nullable String graph;
 
     @Option(names = "--table", paramLabel = "NAME", order = 1, description = "The table whose readers are wanted.")
@@ -64,7 +64,7 @@ final class ImpactCommand implements Callable<Integer> {
             }
             Impact impact = table != null
                     ? Impact.ofTable(graphs, table)
-                    : Impact.ofGraph(graphs, Objects.requireNonNull(graph));
+                    : Impact.ofGraph(graphs, nameOf(Objects.requireNonNull(graph), graphs));
             PrintWriter out = command.commandLine().getOut();
             if (format == Format.JSON) {
                 JsonFormat.write(impact.toJson(), out);
@@ -82,6 +82,15 @@ final class ImpactCommand implements Callable<Integer> {
                 out.println("No graph calls " + graph + ".");
             }
             return ExitStatus.SUCCESS;
+        }
+    }
+
+    private String nameOf(String given, GraphSet graphs) {
+        if (graphs.find(given).isPresent()) {
+            return given;
+        }
+        try (Engine one = project.builderFor(given).offline().build()) {
+            return one.graphs().entry().orElseThrow().name();
         }
     }
 

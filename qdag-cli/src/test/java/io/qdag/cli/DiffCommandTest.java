@@ -139,7 +139,7 @@ class DiffCommandTest {
         assertThat(Qdag.in(project, "diff", "HEAD").out()).contains("+50%");
         assertThat(git("status", "--porcelain")).isEqualTo(" M deep/project/graphs/sales.yaml\n");
         assertThat(Qdag.in(project, "diff", "nowhere").err())
-                .contains("'nowhere' is neither a folder nor a git revision");
+                .contains("'nowhere' is neither a folder with graphs/ in it nor a git revision");
         assertThat(Qdag.in(version("later", "", ""), "diff", "HEAD").err()).contains("is not in the revision 'HEAD'");
     }
 
@@ -158,6 +158,7 @@ class DiffCommandTest {
                         .valueStream()
                         .map(reader -> reader.get("graph").asString() + " " + reader.get("certain")))
                 .containsExactly("Sales true", "Report true", "Any false");
+        assertThat(Qdag.in(project, "impact", "graphs/any.yaml").out()).contains("No graph calls graphs/any.yaml.");
         assertThat(Qdag.in(project, "impact", "Sale").err()).contains("There is no graph 'Sale'");
     }
 

@@ -33,6 +33,19 @@ class EstimateCommandTest {
     }
 
     @Test
+    void withNoLatencyKnownOnlyQueriesAreGiven() {
+        assertThat(Qdag.in(EXAMPLES, "estimate", "HeadcountGrowth").out())
+                .contains("no node's latency is known", "currentMembers")
+                .doesNotContain("0 ms");
+    }
+
+    @Test
+    void aFanOutThatTheEngineWouldRefuseHasNoEstimate() {
+        assertThat(Qdag.in(EXAMPLES, "estimate", "CompareStates", "--width", "perState=1001").err())
+                .contains("limits.fanOut is 1000");
+    }
+
+    @Test
     void tracesOfRunsAreEnoughForAnEstimate(@TempDir Path folder) {
         Qdag.in(
                         EXAMPLES,

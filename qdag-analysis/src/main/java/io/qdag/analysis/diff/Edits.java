@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Where two versions' definitions differ. Descriptions, owners, comments and the layout of YAML and SQL do not count. */
+/** Where two versions' definitions differ. Descriptions, examples, owners, comments and layout do not count. */
 final class Edits {
     private final Set<String> editedGraphs = new HashSet<>();
     private final Set<String> affectedGraphs = new TreeSet<>();
@@ -103,11 +103,10 @@ final class Edits {
     private static JsonNode meaning(GraphDefinition graph) {
         ObjectNode fields =
                 ((ObjectNode) Written.json(graph.written())).without(List.of("description", "owner", "nodes"));
-        // A key's description is text, whereas a key that is called "description" has a schema.
-        Stream.of("input", "output")
-                .flatMap(schema -> fields.path(schema).path("properties").valueStream())
-                .filter(property -> property.path("description").isString())
-                .forEach(property -> ((ObjectNode) property).remove("description"));
+        Stream.of(fields.path("input"), fields.path("output"))
+                .flatMap(schema -> Stream.concat(Stream.of(schema), schema.path("properties").valueStream()))
+                .filter(JsonNode::isObject)
+                .forEach(schema -> ((ObjectNode) schema).remove(List.of("description", "examples")));
         return fields;
     }
 

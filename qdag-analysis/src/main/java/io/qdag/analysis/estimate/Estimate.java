@@ -49,6 +49,7 @@ public record Estimate(
         public enum Kind {
             NO_LATENCY(true, "no data on its latency; counted as instant"),
             NO_BRANCH_SHARE(true, "no data on its branches; each counted as half of the runs"),
+            UNSEEN_BRANCH(true, "one of its branches is left out, since none of fewer than 100 runs took it"),
             NO_WIDTH(true, "no data on its number of items; counted as one"),
             EDITED(false, "edited since it was measured; its old times are used"),
             FEW_SAMPLES(false, "measured fewer than 100 times, so its tail is probably too short"),

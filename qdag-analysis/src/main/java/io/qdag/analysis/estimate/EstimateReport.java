@@ -16,6 +16,22 @@ public final class EstimateReport {
     private EstimateReport() {}
 
     public static void write(Estimate estimate, Writer out) throws IOException {
+        // With no time known at all, "0 ms" would read as an answer.
+        if (estimate.isComplete() || estimate.percentileMs(100) > 0) {
+            writeLatency(estimate, out);
+            writeNodes(estimate, out);
+        } else {
+            out.write(estimate.graph() + ": no node's latency is known, so only its queries are estimated.\n");
+        }
+        writeSources(estimate, out);
+        out.write(estimate.gaps().isEmpty() ? "" : "\n");
+        for (Estimate.Gap gap : estimate.gaps()) {
+            out.write(
+                    name(estimate, gap.graph(), gap.node()) + ": " + gap.kind().text() + ".\n");
+        }
+    }
+
+    private static void writeLatency(Estimate estimate, Writer out) throws IOException {
         out.write(String.format(
                 Locale.ROOT,
                 "%s: P50 %s, P95 %s, P99 %s (%,d simulated runs%s)\n",
@@ -36,13 +52,6 @@ public final class EstimateReport {
                         + " calls in flight, but its concurrency is " + source.cap()
                         + ": its queue would grow without end.\n");
             }
-        }
-        writeNodes(estimate, out);
-        writeSources(estimate, out);
-        out.write(estimate.gaps().isEmpty() ? "" : "\n");
-        for (Estimate.Gap gap : estimate.gaps()) {
-            out.write(
-                    name(estimate, gap.graph(), gap.node()) + ": " + gap.kind().text() + ".\n");
         }
     }
 

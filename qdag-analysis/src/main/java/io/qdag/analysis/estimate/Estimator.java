@@ -2,6 +2,8 @@ package io.qdag.analysis.estimate;
 
 import io.qdag.analysis.profile.Profile;
 import io.qdag.analysis.structure.Written;
+import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.QdagException;
 import io.qdag.core.config.Configuration;
 import io.qdag.core.graph.GraphDefinition;
 import io.qdag.core.graph.GraphSet;
@@ -19,15 +21,18 @@ public final class Estimator {
     private final GraphSet graphs;
     private final Map<String, Integer> caps = new TreeMap<>();
     private final int mostNodes;
+    private final int widest;
 
     public Estimator(GraphSet graphs, Configuration configuration) {
         this.graphs = graphs;
         configuration.sources().forEach((name, source) -> caps.put(name, source.concurrency()));
         this.mostNodes = configuration.limits().nodes();
+        this.widest = configuration.limits().fanOut();
     }
 
     public Estimate estimate(String name, Profile profile, Assumptions stated) {
         GraphDefinition graph = graphs.get(name);
+        stated.widths().forEach(this::requireAllowedWidth);
         Map<String, NodeModel> model = ModelBuilder.build(graph, graphs, profile, stated);
         NodeModel target = Objects.requireNonNull(model.get(name + "/" + graph.target()));
         double rate = stated.runsPerSecond();
@@ -39,6 +44,14 @@ public final class Estimator {
             totals = new Simulation(target, model.size(), caps, mostNodes).playTogether(totals.runs(), rate);
         }
         return summary(name, model.values(), totals, loads, rate);
+    }
+
+    private void requireAllowedWidth(String node, int width) {
+        if (width > widest) {
+            throw new QdagException(
+                    ErrorCode.INVALID_INPUT,
+                    "A run with " + width + " items in '" + node + "' would be refused: limits.fanOut is " + widest + ".");
+        }
     }
 
     private static Estimate summary(

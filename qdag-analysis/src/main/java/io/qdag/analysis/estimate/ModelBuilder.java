@@ -153,6 +153,8 @@ final class ModelBuilder {
         node.thenShare = given.orElse(known ? share(taken, taken + other) : 0.5);
         if (given.isEmpty() && !known) {
             gap(node, Estimate.Gap.Kind.NO_BRANCH_SHARE);
+        } else if (given.isEmpty() && Math.min(taken, other) == 0 && taken + other < ENOUGH) {
+            gap(node, Estimate.Gap.Kind.UNSEEN_BRANCH);
         }
     }
 

@@ -136,6 +136,18 @@ class EstimatorTest {
                 .isEqualTo(new Objective.Verdict(false, "p50=1h cannot be judged: some nodes have no data."));
     }
 
+    @ParameterizedTest
+    @CsvSource({"99, false", "100, true"})
+    void aBranchThatAFewRunsDidNotTakeMayStillDecideTheTail(int runs, boolean met) {
+        Profile profile = Profile.fromJson(Json.parse("""
+                {"qdagProfile": 1, "graphs": {"G": {"nodes": {
+                  "out": {"requests": 0, "workMicros": [[0, N]], "branches": {"a": N}},
+                  "a": {"requests": N, "workMicros": [[7000, N]]}}}}}
+                """.replace("N", Integer.toString(runs))), "profile");
+        assertThat(Objective.parse("p99=10ms").judge(estimate(BRANCH, profile, Assumptions.NONE)).met())
+                .isEqualTo(met);
+    }
+
     @Test
     void aLongChainNeedsNoDeepStack() {
         String chain = IntStream.range(1, 5000)

@@ -86,10 +86,13 @@ export async function latencyView({ graph, layout, query, signal }) {
       percent(node.critical),
       [meter("estimated", node.shareOfLatency), html("span.share", percent(node.shareOfLatency))],
     ];
+    const hasRate = estimate.sources.some((source) => source.inFlight !== undefined);
     const sourceRow = (source) => [
       [source.source, " ", html("span.muted", source.tables.map((each) => each.table).join(", "))],
       String(Number(source.queriesPerRun)),
-      source.inFlight === undefined ? "—" : `${text(Number(source.inFlight))} of ${source.concurrency}`,
+      ...(hasRate
+        ? [text(Number(source.queriesPerSecond)), `${text(Number(source.inFlight))} of ${source.concurrency}`]
+        : []),
     ];
     replace(
       report,
@@ -99,7 +102,8 @@ export async function latencyView({ graph, layout, query, signal }) {
           "This gateway has not measured a run of this graph yet.",
           html("p", "Run it a few times, then come back."),
         ),
-      measured?.runs < ENOUGH_RUNS &&
+      estimate.complete &&
+        measured?.runs < ENOUGH_RUNS &&
         notice(
           "pending",
           `Only ${count(measured.runs, "run")} so far.`,
@@ -113,7 +117,7 @@ export async function latencyView({ graph, layout, query, signal }) {
         ),
       isKnown &&
         !estimate.complete &&
-        notice("degraded", "The estimate is incomplete.", html("p", "Some nodes have no data; see below.")),
+        notice("degraded", "The estimate is incomplete.", html("p", "What it lacks is listed below.")),
       card(
         "Latency",
         html(
@@ -129,11 +133,12 @@ export async function latencyView({ graph, layout, query, signal }) {
           html("span.muted", "The chain of waits that ends a run"),
           table(["Node", "Per run", "On the path", "Share of latency"], estimate.nodes.map(nodeRow)),
         ),
-      estimate.sources.length > 0 &&
+      isKnown &&
+        estimate.sources.length > 0 &&
         card(
           "Load on sources",
           null,
-          table(["Source", "Queries per run", "Calls in flight"], estimate.sources.map(sourceRow)),
+          table(["Source", "Queries per run", ...(hasRate ? ["Per second", "Calls in flight"] : [])], estimate.sources.map(sourceRow)),
         ),
       isKnown && estimate.gaps.length > 0 && card("What the estimate lacks", null, gapsView(estimate.gaps, nameOf)),
     );

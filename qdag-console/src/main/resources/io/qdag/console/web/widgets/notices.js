@@ -22,7 +22,7 @@ export function problem(failure, ...actions) {
   return notice(
     "failed",
     failure.detail ?? failure.message,
-    diagnostic?.file ? html("pre", diagnostic.text) : hint && html("p", hint),
+    diagnostic?.file ? html("pre.excerpt", { tabindex: 0 }, diagnostic.text) : hint && html("p", hint),
     html("p.facts", facts.filter(Boolean).join(" · ")),
     actions,
   );
