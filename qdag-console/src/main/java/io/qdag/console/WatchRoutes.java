@@ -64,7 +64,7 @@ final class WatchRoutes implements Routes {
                     exchange,
                     graph,
                     RunRequests.options(exchange),
-                    options -> follow(exchange, run, request, options),
+                    options -> exchange.unlessHungUp(() -> follow(exchange, run, request, options)),
                     result -> result.map(Telemetry::outcome).orElse("suspended"));
         } catch (QdagException failure) {
             if (!run.hasBegun()) {
@@ -95,7 +95,7 @@ final class WatchRoutes implements Routes {
     }
 
     /**
-     * Reports until the run ends. A caller who has gone shows as a write that fails.
+     * Reports until the run ends.
      *
      * @return nothing if the run was left to go on in the store
      */
@@ -104,12 +104,14 @@ final class WatchRoutes implements Routes {
         DurableRuns.Submission submission = RunRoutes.submission(exchange, request, observed, null);
         run.start(() ->
                 engine.isDurable(request.graph()) ? engine.runs().attend(submission) : engine.execute(request, observed));
+        boolean knowsId = false;
         try {
             while (!run.awaitEnd(BETWEEN_REPORTS)) {
                 ObjectNode report = run.news();
                 if (report != null) {
                     send(exchange, report);
-                    if (report.has("id") && exchange.isDraining()) {
+                    knowsId = report.has("id");
+                    if (knowsId && exchange.isDraining()) {
                         run.abandon();
                         return Optional.empty();
                     }
@@ -118,9 +120,11 @@ final class WatchRoutes implements Routes {
             return Optional.of(run.result());
         } catch (IOException | InterruptedException _) {
             run.abandon();
-            if (run.hasSlept()) {
+            if (knowsId) {
                 return Optional.empty();
             }
+            // Hanging up is the only way to cancel that this caller had, even if the run has just gone to sleep.
+            run.id().ifPresent(id -> engine.runs().cancel(id));
             throw new QdagException(ErrorCode.CANCELLED, "The caller hung up.");
         }
     }

@@ -13,6 +13,7 @@ import io.qdag.core.trace.TraceRecorder;
 import io.qdag.dag.Event;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
@@ -65,9 +66,9 @@ final class WatchedRun implements RunObserver {
         id = state.id();
     }
 
-    /** Whether it is in the store, where it goes on if nobody looks. */
-    boolean hasSlept() {
-        return id != null;
+    /** Known once it has slept. From then on it goes on in the store if nobody looks. */
+    Optional<String> id() {
+        return Optional.ofNullable(id);
     }
 
     /** False until a node has started, and so for a request that was refused. */
@@ -118,7 +119,7 @@ final class WatchedRun implements RunObserver {
     }
 
     private ObjectNode report(String status) {
-        ObjectNode report = hasSlept() ? Json.object().put("id", id) : Json.object();
+        ObjectNode report = id != null ? Json.object().put("id", id) : Json.object();
         return report.put("status", status)
                 .put(
                         "elapsedMs",

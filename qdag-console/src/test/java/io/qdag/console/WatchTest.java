@@ -139,12 +139,10 @@ class WatchTest {
                 .findFirst()
                 .orElseThrow();
         reports.close();
-        while (served.get("/metrics", ADMIN)
-                .body()
-                .lines()
-                .noneMatch(line -> line.contains("\"Export\"") && line.contains("suspended"))) {
-            Thread.yield();
-        }
+        String metrics;
+        do {
+            metrics = served.get("/metrics", ADMIN).body();
+        } while (metrics.lines().noneMatch(line -> line.contains("\"Export\"") && line.contains("suspended")));
 
         served.post(callback, "42");
 

@@ -107,7 +107,10 @@ export async function latencyView({ graph, layout, query, signal }) {
         notice(
           "pending",
           `Only ${count(measured.runs, "run")} so far.`,
-          html("p", `Both figures are rough until there are ${ENOUGH_RUNS}, and a gateway's first runs are its slowest.`),
+          html(
+            "p",
+            `Both figures are rough until there are ${ENOUGH_RUNS}, and a gateway's first runs are its slowest.`,
+          ),
         ),
       estimate.saturated &&
         notice(
@@ -138,7 +141,10 @@ export async function latencyView({ graph, layout, query, signal }) {
         card(
           "Load on sources",
           null,
-          table(["Source", "Queries per run", ...(hasRate ? ["Per second", "Calls in flight"] : [])], estimate.sources.map(sourceRow)),
+          table(
+            ["Source", "Queries per run", ...(hasRate ? ["Per second", "Calls in flight"] : [])],
+            estimate.sources.map(sourceRow),
+          ),
         ),
       isKnown && estimate.gaps.length > 0 && card("What the estimate lacks", null, gapsView(estimate.gaps, nameOf)),
     );

@@ -117,7 +117,9 @@ export function inspector({ path, layout, run, choose, close }) {
         ),
       ),
       ran.requests?.map(requestView),
-      run?.loadValue && ["done", "degraded"].includes(state) ? storedValueSection(run.loadValue(path)) : valueSection(ran),
+      run?.loadValue && ["done", "degraded"].includes(state)
+        ? storedValueSection(run.loadValue(path))
+        : valueSection(ran),
       node.definition
         ? definitionView(node, layout.graph)
         : layout && node.name && html("p.muted", icon("lock"), " Definitions and values are for admins."),
