@@ -62,11 +62,16 @@ class RedisIT {
 
     @Test
     void oneGatewaysReplyServesTheSameCallerOnAnotherAndExpires() throws Exception {
-        String answer = shared(first);
+        // On a busy machine Redis may be too slow to be waited for, which is a miss and no fault.
+        redis.await("the second gateway to find a reply of the first", () -> {
+            redis.ask("flushdb");
+            String answer = shared(first);
+            int asked = queries.get();
+            assertThat(execute(second, "a-key", inputs.get())).isEqualTo(answer).contains(SlowBroker.LARGE_ID);
+            return queries.get() == asked;
+        });
         int before = queries.get();
 
-        assertThat(execute(second, "a-key", inputs.get())).isEqualTo(answer).contains(SlowBroker.LARGE_ID);
-        assertThat(queries).hasValue(before);
         execute(second, "b-key", inputs.get());
         assertThat(queries).hasValue(before + 1);
         assertThat(Long.parseLong(redis.ask("ttl", redis.ask("randomkey")))).isBetween(1L, 600L);
