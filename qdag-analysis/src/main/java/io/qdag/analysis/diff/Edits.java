@@ -104,7 +104,8 @@ final class Edits {
         ObjectNode fields =
                 ((ObjectNode) Written.json(graph.written())).without(List.of("description", "owner", "nodes"));
         Stream.of(fields.path("input"), fields.path("output"))
-                .flatMap(schema -> Stream.concat(Stream.of(schema), schema.path("properties").valueStream()))
+                .flatMap(schema -> Stream.concat(
+                        Stream.of(schema), schema.path("properties").valueStream()))
                 .filter(JsonNode::isObject)
                 .forEach(schema -> ((ObjectNode) schema).remove(List.of("description", "examples")));
         return fields;

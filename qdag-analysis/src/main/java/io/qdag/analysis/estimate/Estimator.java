@@ -50,7 +50,8 @@ public final class Estimator {
         if (width > widest) {
             throw new QdagException(
                     ErrorCode.INVALID_INPUT,
-                    "A run with " + width + " items in '" + node + "' would be refused: limits.fanOut is " + widest + ".");
+                    "A run with " + width + " items in '" + node + "' would be refused: limits.fanOut is " + widest
+                            + ".");
         }
     }
 

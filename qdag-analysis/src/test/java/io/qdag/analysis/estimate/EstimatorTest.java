@@ -144,7 +144,9 @@ class EstimatorTest {
                   "out": {"requests": 0, "workMicros": [[0, N]], "branches": {"a": N}},
                   "a": {"requests": N, "workMicros": [[7000, N]]}}}}}
                 """.replace("N", Integer.toString(runs))), "profile");
-        assertThat(Objective.parse("p99=10ms").judge(estimate(BRANCH, profile, Assumptions.NONE)).met())
+        assertThat(Objective.parse("p99=10ms")
+                        .judge(estimate(BRANCH, profile, Assumptions.NONE))
+                        .met())
                 .isEqualTo(met);
     }
 
