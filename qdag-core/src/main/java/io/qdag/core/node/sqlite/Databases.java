@@ -8,6 +8,7 @@ import java.util.regex.Pattern;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteConnection;
 import org.sqlite.SQLiteLimits;
+import org.sqlite.SQLiteOpenMode;
 
 /**
  * Locked-down in-memory databases. All SQL goes through {@code prepareStatement}: a plain statement would also run the
@@ -23,6 +24,8 @@ final class Databases {
         var config = new SQLiteConfig();
         // Otherwise the driver asks for the new row's id after every insert.
         config.setGetGeneratedKeys(false);
+        // The pool hands a database to one thread at a time.
+        config.setOpenMode(SQLiteOpenMode.NOMUTEX);
         var connection = (SQLiteConnection) config.createConnection("jdbc:sqlite::memory:");
         connection.setLimit(SQLiteLimits.SQLITE_LIMIT_ATTACHED, 0);
         connection.setLimit(SQLiteLimits.SQLITE_LIMIT_LENGTH, MAX_VALUE_BYTES);

@@ -3,14 +3,12 @@ package io.qdag.core.node.sqlite;
 import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.QdagException;
 import io.qdag.api.value.Budget;
-import io.qdag.api.value.Column;
 import io.qdag.api.value.Table;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.ProgressHandler;
@@ -20,12 +18,9 @@ import tools.jackson.databind.node.ArrayNode;
 /** A database with one query's tables and prepared statements. A run fills it, reads it and rolls it back. */
 final class Workspace implements AutoCloseable {
     private static final int STEPS_PER_CHECKPOINT = 2000;
-    private static final int ROWS_PER_INSERT = 32;
 
     /** What must be the same for a run to use a workspace. */
     record Layout(String sql, List<TableShape> tables) {}
-
-    private record Loader(String table, List<Column> columns, PreparedStatement one, PreparedStatement several) {}
 
     private final Layout layout;
     private final SqliteText text;
@@ -64,14 +59,11 @@ final class Workspace implements AutoCloseable {
             var schema = new Schema(connection, text, layout.tables());
             query = schema.prepare();
             for (TableShape table : layout.tables()) {
-                List<Column> columns = schema.loaded(table);
-                loaders.add(new Loader(
-                        table.name(),
-                        columns,
-                        insert(table.name(), columns, 1),
-                        insert(table.name(), columns, ROWS_PER_INSERT)));
+                loaders.add(new Loader(connection, table.name(), schema.loaded(table)));
             }
             reader = new ResultReader(text.asksForFractions());
+            // Opens the first transaction. With auto-commit the driver would try a BEGIN of its own after each statement.
+            connection.setAutoCommit(false);
             begin = connection.prepareStatement("BEGIN");
             rollback = connection.prepareStatement("ROLLBACK");
             ProgressHandler.setHandler(connection, STEPS_PER_CHECKPOINT, watch);
@@ -94,10 +86,9 @@ final class Workspace implements AutoCloseable {
         }
         watch.budget = budget;
         try {
-            begin.execute();
             var values = new SqliteValues();
             for (int index = 0; index < loaders.size(); index++) {
-                load(loaders.get(index), rows.get(index), values, budget);
+                loaders.get(index).load(rows.get(index), values, budget);
             }
             for (int index = 0; index < parameters.size(); index++) {
                 values.bindParameter(query, index + 1, parameters.get(index));
@@ -108,6 +99,7 @@ final class Workspace implements AutoCloseable {
             }
             watch.budget = Budget.UNLIMITED;
             rollback.execute();
+            begin.execute();
             return result;
         } catch (SQLException failure) {
             if (watch.stop != null) {
@@ -120,37 +112,5 @@ final class Workspace implements AutoCloseable {
     @Override
     public void close() {
         Databases.close(connection);
-    }
-
-    private PreparedStatement insert(String table, List<Column> columns, int rows) throws SQLException {
-        String name = SqliteDialect.INSTANCE.identifier(table);
-        String row =
-                columns.isEmpty() ? "(NULL)" : "(" + String.join(",", Collections.nCopies(columns.size(), "?")) + ")";
-        // A table whose columns were guessed is empty, and gets no rows.
-        boolean guessed =
-                layout.tables().stream().anyMatch(shape -> shape.name().equals(table) && shape.shapeless());
-        return connection.prepareStatement(
-                guessed
-                        ? "SELECT 1"
-                        : "INSERT INTO " + name + " VALUES " + String.join(",", Collections.nCopies(rows, row)));
-    }
-
-    private static void load(Loader loader, ArrayNode rows, SqliteValues values, Budget budget) throws SQLException {
-        int row = 0;
-        while (row < rows.size()) {
-            boolean several = rows.size() - row >= ROWS_PER_INSERT;
-            PreparedStatement insert = several ? loader.several() : loader.one();
-            int parameter = 1;
-            for (int end = row + (several ? ROWS_PER_INSERT : 1); row < end; row++) {
-                for (Column column : loader.columns()) {
-                    values.bindCell(
-                            insert, parameter++, Table.cell(rows.get(row), column.name()), column, loader.table());
-                }
-            }
-            insert.execute();
-            if (several) {
-                budget.checkpoint();
-            }
-        }
     }
 }
