@@ -33,10 +33,13 @@ final class GitRevision implements AutoCloseable {
 
     // Not git archive, which leaves out files that are marked export-ignore, as tests often are.
     private void fill(Path project, String revision) throws IOException, InterruptedException {
-        String neither = "'" + revision + "' is neither a folder with graphs/ in it nor a git revision of this project.";
+        String neither =
+                "'" + revision + "' is neither a folder with graphs/ in it nor a git revision of this project.";
         String repository = git(project, neither, "rev-parse", "--absolute-git-dir");
-        boolean isShallow = git(project, neither, "rev-parse", "--is-shallow-repository").equals("true");
-        String unknown = neither + (isShallow ? " This clone is shallow, as CI's often are, so fetch the revision first." : "");
+        boolean isShallow =
+                git(project, neither, "rev-parse", "--is-shallow-repository").equals("true");
+        String unknown =
+                neither + (isShallow ? " This clone is shallow, as CI's often are, so fetch the revision first." : "");
         String commit =
                 git(project, unknown, "rev-parse", "--verify", "--quiet", "--end-of-options", revision + "^{commit}");
         String tree = git(

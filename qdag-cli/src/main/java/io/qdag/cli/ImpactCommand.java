@@ -36,7 +36,10 @@ final class ImpactCommand implements Callable<Integer> {
     @Spec
     private CommandSpec command;
 
-    @Parameters(paramLabel = "GRAPH", arity = "0..1", description = "The graph whose callers are wanted: its name, or its file.")
+    @Parameters(
+            paramLabel = "GRAPH",
+            arity = "0..1",
+            description = "The graph whose callers are wanted: its name, or its file.")
     private @Nullable String graph;
 
     @Option(names = "--table", paramLabel = "NAME", order = 1, description = "The table whose readers are wanted.")

@@ -41,7 +41,8 @@ class EstimateCommandTest {
 
     @Test
     void aFanOutThatTheEngineWouldRefuseHasNoEstimate() {
-        assertThat(Qdag.in(EXAMPLES, "estimate", "CompareStates", "--width", "perState=1001").err())
+        assertThat(Qdag.in(EXAMPLES, "estimate", "CompareStates", "--width", "perState=1001")
+                        .err())
                 .contains("limits.fanOut is 1000");
     }
 

@@ -102,8 +102,9 @@ final class WatchRoutes implements Routes {
     private Optional<RunResult> follow(Exchange exchange, WatchedRun run, RunRequest request, RunOptions options) {
         RunOptions observed = options.withObserver(run);
         DurableRuns.Submission submission = RunRoutes.submission(exchange, request, observed, null);
-        run.start(() ->
-                engine.isDurable(request.graph()) ? engine.runs().attend(submission) : engine.execute(request, observed));
+        run.start(() -> engine.isDurable(request.graph())
+                ? engine.runs().attend(submission)
+                : engine.execute(request, observed));
         boolean knowsId = false;
         try {
             while (!run.awaitEnd(BETWEEN_REPORTS)) {

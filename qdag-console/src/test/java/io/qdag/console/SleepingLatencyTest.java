@@ -19,15 +19,20 @@ class SleepingLatencyTest {
     @Test
     void aRunThatSleepsCountsInTheProfileAsMuchAsOneThatDoesNot(@TempDir Path folder) throws Exception {
         var callbacks = new LinkedBlockingQueue<String>();
-        HttpServer service = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0, "/", job -> {
-            try (job) {
-                callbacks.add(Json.mapper().readTree(job.getRequestBody().readAllBytes()).path("callback").stringValue());
-                job.sendResponseHeaders(202, -1);
-            }
-        });
+        HttpServer service =
+                HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0, "/", job -> {
+                    try (job) {
+                        callbacks.add(Json.mapper()
+                                .readTree(job.getRequestBody().readAllBytes())
+                                .path("callback")
+                                .stringValue());
+                        job.sendResponseHeaders(202, -1);
+                    }
+                });
         service.start();
-        String sources = "sources: {service: {type: http, url: 'http://127.0.0.1:%d'}}";
-        try (var served = new Served(folder, sources.formatted(service.getAddress().getPort()), """
+        String sources = "sources: {service: {type: http, url: 'http://127.0.0.1:%d'}}"
+                .formatted(service.getAddress().getPort());
+        try (var served = new Served(folder, sources, """
                 name: Export
                 input: {type: object, properties: {slow: {type: boolean}}}
                 nodes:
@@ -43,11 +48,13 @@ class SleepingLatencyTest {
                 target: each
                 """)) {
             served.post("/v1/graphs/Exports/execute", "{\"slow\": [false]}");
-            String id = Json.parse(served.post("/v1/graphs/Exports/execute", "{\"slow\": [true, false, false]}").body())
+            String id = Json.parse(served.post("/v1/graphs/Exports/execute", "{\"slow\": [true, false, false]}")
+                            .body())
                     .path("id")
                     .stringValue();
             served.post(callbacks.take(), "42");
-            assertThat(served.json("/v1/runs/" + id + "/result?wait=30s", ADMIN)).isEqualTo(Json.parse("[42, 0, 0]"));
+            assertThat(served.json("/v1/runs/" + id + "/result?wait=30s", ADMIN))
+                    .isEqualTo(Json.parse("[42, 0, 0]"));
 
             JsonNode graphs = served.json("/v1/profile", ADMIN).path("graphs");
             assertThat(graphs.at("/Export/nodes/choice/branches")).isEqualTo(Json.parse("{\"job\": 1, \"quick\": 3}"));
