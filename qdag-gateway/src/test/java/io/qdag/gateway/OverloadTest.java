@@ -96,7 +96,7 @@ class OverloadTest {
 
             var stopping = CompletableFuture.runAsync(served.gateway::close, Thread::startVirtualThread);
             while (isHealthy(served)) {
-                Thread.yield();
+                Thread.onSpinWait();
             }
             assertThat(stopping).isNotDone();
             served.release.countDown();

@@ -17,6 +17,7 @@ final class UnreadBody {
     private UnreadBody() {}
 
     /** Stops soon, however slow or endless the body is. The server then closes the connection after the reply. */
+    @SuppressWarnings("ThreadPriorityCheck") // A virtual thread gives up its carrier only if it waits or yields.
     static void discard(Request request) {
         long start = System.nanoTime();
         long lastRead = start;
@@ -31,7 +32,7 @@ final class UnreadBody {
                 return;
             }
             lastRead = now;
-            // A fast sender never makes this thread wait, and it must not keep its carrier.
+            // A fast sender never makes this thread wait.
             Thread.yield();
         }
     }
