@@ -31,7 +31,9 @@ final class Browser implements AutoCloseable {
     Browser() throws Exception {
         String chromedriver = installed("chromedriver", "chromium-driver");
         var server = new ServerProcess("chromedriver", _ -> List.of(chromedriver, "--port=" + PORT));
-        server.await("ChromeDriver", () -> Files.readString(server.folder().resolve("log")).contains("started successfully"));
+        server.await(
+                "ChromeDriver",
+                () -> Files.readString(server.folder().resolve("log")).contains("started successfully"));
         ChromeOptions options = new ChromeOptions()
                 .setBinary(installed("chromium", "chromium"))
                 .addArguments(
@@ -72,7 +74,9 @@ final class Browser implements AutoCloseable {
                 "[...document.querySelectorAll(arguments[0])].filter(each => each.checkVisibility())"
                         + ".map(each => each.innerText ?? each.textContent)",
                 selector);
-        return texts.stream().map(text -> text.toString().strip().replaceAll("\\s+", " ")).toList();
+        return texts.stream()
+                .map(text -> text.toString().strip().replaceAll("\\s+", " "))
+                .toList();
     }
 
     void sees(String selector, String... texts) {
@@ -80,7 +84,8 @@ final class Browser implements AutoCloseable {
     }
 
     void seesIn(String selector, String... parts) {
-        eventually(() -> assertThat(String.join(" ", texts(selector))).as(selector).contains(parts));
+        eventually(
+                () -> assertThat(String.join(" ", texts(selector))).as(selector).contains(parts));
     }
 
     void seesSome(String selector) {

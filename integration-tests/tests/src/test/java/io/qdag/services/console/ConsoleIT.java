@@ -54,7 +54,8 @@ class ConsoleIT {
 
         assertThat(browser.texts(ROWS)).hasSize(3);
         browser.press("curl");
-        browser.seesIn(".output pre", "/v1/graphs/HeadcountGrowth/execute", "{\"continentCode\":\"eu\"}", "$QDAG_TOKEN");
+        browser.seesIn(
+                ".output pre", "/v1/graphs/HeadcountGrowth/execute", "{\"continentCode\":\"eu\"}", "$QDAG_TOKEN");
         browser.press("Save as test");
         browser.seesIn("dialog pre", "graph: HeadcountGrowth", "mocks:", "expect:");
         browser.press("Close");
@@ -65,7 +66,8 @@ class ConsoleIT {
         browser.open(browser.url());
         browser.sees(".inspector h2", "currentHeadcount");
         browser.seesIn(".inspector", "{{$QDAG_INPUT.continentCode}}");
-        assertThat(browser.evaluate("document.querySelector('[name=continentCode]').value")).isEqualTo("eu");
+        assertThat(browser.evaluate("document.querySelector('[name=continentCode]').value"))
+                .isEqualTo("eu");
     }
 
     @Test
@@ -150,7 +152,8 @@ class ConsoleIT {
     @Test
     void aSleepingRunIsCancelledFromTheList() throws Exception {
         sleep(ADMIN);
-        String id = browser.evaluate("document.querySelector('.output .actions a').hash.split('/').pop()").toString();
+        String id = browser.evaluate("document.querySelector('.output .actions a').hash.split('/').pop()")
+                .toString();
         open(ADMIN, "runs?status=waiting");
         browser.sees(".runs code", id);
 
@@ -172,7 +175,8 @@ class ConsoleIT {
         assertThat(browser.texts(".output td")).contains(markup);
         assertThat(browser.texts(".output th")).contains(markup);
         browser.seesIn(".page-header", "<img src=x onerror=");
-        assertThat(browser.evaluate("document.querySelectorAll('main script, main img').length")).isEqualTo(0L);
+        assertThat(browser.evaluate("document.querySelectorAll('main script, main img').length"))
+                .isEqualTo(0L);
         assertThat(browser.evaluate("document.title")).isEqualTo("PublicEcho · QDAG");
     }
 
@@ -298,7 +302,8 @@ class ConsoleIT {
     private static void tabTo(String selector) {
         eventually(() -> {
             browser.keys(Keys.TAB);
-            assertThat(browser.evaluate("document.activeElement.matches(arguments[0])", selector)).isEqualTo(true);
+            assertThat(browser.evaluate("document.activeElement.matches(arguments[0])", selector))
+                    .isEqualTo(true);
         });
     }
 

@@ -39,7 +39,10 @@ final class Site implements AutoCloseable {
         graphs = folder.resolve("graphs");
         exporter = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0, "/", job -> {
             try (job) {
-                callbacks.add(Json.mapper().readTree(job.getRequestBody().readAllBytes()).path("callback").stringValue());
+                callbacks.add(Json.mapper()
+                        .readTree(job.getRequestBody().readAllBytes())
+                        .path("callback")
+                        .stringValue());
                 job.sendResponseHeaders(202, -1);
             }
         });
@@ -52,7 +55,8 @@ final class Site implements AutoCloseable {
                 .formatted(exporter.getAddress().getPort());
         Files.writeString(
                 folder.resolve("qdag.yaml"),
-                Files.readString(Project.EXAMPLES.resolve("qdag.yaml")).replace("\nsources:\n", "\n" + source) + """
+                Files.readString(Project.EXAMPLES.resolve("qdag.yaml")).replace("\nsources:\n", "\n" + source)
+                        + """
                 caches: [{name: short, ttl: 1h}]
                 server:
                   apiKeys:
@@ -99,7 +103,11 @@ final class Site implements AutoCloseable {
     }
 
     private static Gateway serve(Engine engine, Path graphs) {
-        return Gateway.serving(engine).port(PORT).runningRoutes(WebConsole.of(engine)).watch(graphs).start();
+        return Gateway.serving(engine)
+                .port(PORT)
+                .runningRoutes(WebConsole.of(engine))
+                .watch(graphs)
+                .start();
     }
 
     /** Ten chains of twenty nodes, and their sum. */
@@ -107,7 +115,8 @@ final class Site implements AutoCloseable {
         var graph = new StringBuilder("name: ManyNodes\ntarget: sum\nnodes:\n");
         var ends = new StringBuilder("0");
         for (int node = 0; node < 200; node++) {
-            graph.append("  step%d: {type: JQ, jq: '%s + 1'}\n".formatted(node, node < 10 ? "0" : "$step" + (node - 10)));
+            graph.append(
+                    "  step%d: {type: JQ, jq: '%s + 1'}\n".formatted(node, node < 10 ? "0" : "$step" + (node - 10)));
             ends.append(node < 190 ? "" : " + $step" + node);
         }
         return graph + "  sum: {type: JQ, jq: '" + ends + "'}\n";
