@@ -9,14 +9,14 @@ import io.qdag.dag.Event;
 import tools.jackson.databind.JsonNode;
 
 /** Measures one run. */
-final class RunMetrics implements RunObserver {
+public final class RunMetrics implements RunObserver {
     private final Metrics metrics;
     private final String graph;
     private final String caller;
     private final long start = System.nanoTime();
     private final Waits waits = new Waits();
 
-    RunMetrics(Metrics metrics, String graph, String caller) {
+    public RunMetrics(Metrics metrics, String graph, String caller) {
         this.metrics = metrics;
         this.graph = graph;
         this.caller = metrics.callerLabel(caller);
@@ -59,7 +59,7 @@ final class RunMetrics implements RunObserver {
     }
 
     /** Records the run under {@code ok}, {@code degraded} or an error's code. */
-    void end(String outcome) {
+    public void end(String outcome) {
         long elapsed = System.nanoTime() - start;
         metrics.runs.of(graph, caller, outcome).inc();
         metrics.runTimes.of(graph, caller).observe(elapsed / 1e9);
