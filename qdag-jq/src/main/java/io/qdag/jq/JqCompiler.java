@@ -1,5 +1,7 @@
 package io.qdag.jq;
 
+import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.QdagException;
 import io.qdag.api.function.ExpressionFunction;
 import io.qdag.jq.builtin.Builtins;
 import io.qdag.jq.compiler.Translator;
@@ -34,15 +36,18 @@ public final class JqCompiler {
     /**
      * Adds functions.
      *
-     * @throws IllegalArgumentException if one has the name and arity of a builtin, or of another added function
+     * @throws QdagException if one has the name and arity of a builtin, or of another added function
      */
     public JqCompiler withFunctions(List<ExpressionFunction> added) {
         var all = new HashMap<>(functions);
         for (ExpressionFunction function : added) {
             String signature = function.name() + "/" + function.arity();
             if (Builtins.signatures(all).contains(signature)) {
-                throw new IllegalArgumentException("The jq function " + signature + " of "
-                        + function.getClass().getName() + " already exists.");
+                throw new QdagException(
+                                ErrorCode.DUPLICATE,
+                                "The extension " + function.getClass().getName() + " defines the jq function "
+                                        + signature + ", which already exists.")
+                        .withHint("Give it another name; an extension cannot replace a function.");
             }
             all.put(signature, function);
         }

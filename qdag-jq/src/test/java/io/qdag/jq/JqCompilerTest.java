@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import io.qdag.api.error.QdagException;
 import io.qdag.api.function.ExpressionFunction;
 import io.qdag.api.value.Budget;
 import io.qdag.api.value.Json;
@@ -156,5 +157,12 @@ class JqCompilerTest {
         Jq.assertSame(
                 withClaims("[$P.org.teams[0], ($P | has(\"missing\")), .missing, ({} as $P | $P.missing)]"),
                 "[\"x\", false, null, null]");
+    }
+
+    @Test
+    void anExtensionCannotReplaceABuiltin() {
+        assertThat(catchThrowableOfType(
+                        QdagException.class, () -> JqCompiler.standard().withFunctions(List.of(new Repeat("map", 1)))))
+                .hasMessageContaining("Repeat defines the jq function map/1, which already exists");
     }
 }
