@@ -77,6 +77,13 @@ class DataFileTest {
             t.csv   | x,1¶y,2                                | 1 | looks like a value
             t.csv   | a,b¶x,1¶a,b¶y,2                        | 3 | repeats the header
             t.csv   | a,b¶x,1¶y,2¶Total,3                    | 4 | total or a note
+            t.csv   | a;b¶x;1¶y;2¶Gesamt;3                   | 4 | total or a note
+            t.csv   | a,b¶x,1¶y,2¶Total sales,3              | 4 | counted twice
+            t.csv   | a,b¶x,0.1¶y,0.2¶,0.3                   | 4 | counted twice
+            t.csv   | a,b,c¶x,1,4¶y,2,5¶z,4,6¶Yhteensä,7,15  | 5 | counted twice
+            t.csv   | a,b¶All shops,3¶x,1¶y,2                | 2 | counted twice
+            t.csv   | a,b¶x,1¶y,2¶North subtotal,3¶z,9       | 4 | counted twice
+            t.csv   | a,b¶v,-¶w,-¶x,-¶y,9¶z,10               | 2 | "-" in column 'b' does not fit a column of numbers
             t.csv   | a,b¶x,1¶,¶Source: us,                  | 4 | total or a note
             t.csv   | a,b¶x,1¶y,2¶z,lots                     | 4 | "lots" in column 'b' does not fit a column of numbers
             t.csv   | a,b¶x,$5¶y,$6                          | 2 | not a plain one
@@ -158,5 +165,11 @@ class DataFileTest {
         try (SqlSource source = DuckDbSourceType.of("local", Map.of(), Map.of("t", file))) {
             return sql(source, "FROM t");
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a,b¶x,1¶y,2¶z,3¶w,6", "a,b¶x,1¶y,2¶Total Energies,4¶w,6", "a,b¶x,1¶y,2¶,3¶w,9"})
+    void aRowThatOnlyAddsUpOrOnlySoundsLikeATotalIsData(String content) throws Exception {
+        assertThat(read("t.csv", content).path("data")).hasSize(4);
     }
 }

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A CSV or TSV file. It is read twice: to find each column's type from all its values, and then to load it. */
 final class CsvTable implements TableData {
-    private static final Pattern TOTAL = Pattern.compile("(grand )?totals?:?|sum:?", Pattern.CASE_INSENSITIVE);
+    private static final Pattern TOTAL =
+            Pattern.compile("((grand )?total[set]?|totaal|sum(me)?|gesamt):?", Pattern.CASE_INSENSITIVE);
     private static final int LONGEST_FOOTER = 20;
 
     private final CsvFile file;
@@ -76,7 +77,13 @@ final class CsvTable implements TableData {
                 kept.stream().map(names::get).toList(),
                 kept.stream().map(conversions::get).toList(),
                 origin)) {
-            forEachRow(sample.delimiter(), header.row(), row -> staging.add(index -> value(row, kept.get(index))));
+            boolean keepsTotals = Objects.equals(options.dropFooter(), false);
+            var totals = new Totals(keepsTotals ? List.of() : conversions, options.nulls(), origin);
+            forEachRow(sample.delimiter(), header.row(), row -> {
+                staging.add(index -> value(row, kept.get(index)));
+                totals.add(row);
+            });
+            totals.finish();
             staging.finish(table);
         }
     }

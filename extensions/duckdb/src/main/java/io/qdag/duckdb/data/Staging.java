@@ -38,6 +38,10 @@ final class Staging implements AutoCloseable {
             return new Conversion(sqlType, text -> text);
         }
 
+        boolean isNumber() {
+            return sqlType.matches("BIGINT|HUGEINT|BIGNUM|DOUBLE|DECIMAL.*");
+        }
+
         private String sql(String column) {
             if (equals(NULLS)) {
                 return "NULL";

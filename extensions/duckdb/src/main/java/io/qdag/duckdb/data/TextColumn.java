@@ -43,6 +43,9 @@ final class TextColumn {
     private long values;
     private long valueLike;
     private long codesOrPowers;
+    /** Marks such as "-" and "?", which say nothing of what a column holds, however many there are. */
+    private long dashes;
+
     private boolean hasMissingMarks;
     private boolean hasCodes;
     private @Nullable Cell firstCodeOrPower;
@@ -97,7 +100,7 @@ final class TextColumn {
                 .filter(reading -> readsAll(reading.way()))
                 .toList();
         if (fitting.isEmpty()) {
-            if (declared == null && 2 * valueLike < values) {
+            if (declared == null && (valueLike == 0 || 2 * valueLike < values - dashes)) {
                 return Conversion.TEXT;
             }
             throw misfit();
@@ -147,6 +150,8 @@ final class TextColumn {
                         && !Character.isLetter(text.charAt(0))
                         && ALMOST_A_VALUE.matcher(text).matches())) {
             valueLike++;
+        } else if (text.length() <= 3 && text.chars().noneMatch(Character::isLetterOrDigit)) {
+            dashes++;
         }
     }
 

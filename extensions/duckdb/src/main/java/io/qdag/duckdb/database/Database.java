@@ -195,7 +195,8 @@ public final class Database implements AutoCloseable {
     /** DuckDB's message without the driver's preamble. */
     public static String shortened(String message) {
         String cause = message.replaceFirst("(?s)^.*pending query result\\s*Error: ", "");
-        return cause.lines()
+        return cause.replace("\t", "  ")
+                .lines()
                 .filter(line -> !line.isBlank())
                 .limit(6)
                 .map(line -> line.length() <= 300 ? line : line.substring(0, 300) + "...")
