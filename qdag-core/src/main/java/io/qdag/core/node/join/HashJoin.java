@@ -30,8 +30,7 @@ record HashJoin(List<String> keyColumns, boolean keepsLeft, boolean keepsRight) 
     }
 
     List<Match> match(List<Side> sides, Budget budget) {
-        var keys = new JoinKeys(keyColumns);
-        sides.forEach(keys::requireColumns);
+        var keys = new JoinKeys(keyColumns, sides);
         int[] noRows = new int[sides.size()];
         Arrays.fill(noRows, NO_ROW);
         List<Match> matches = List.of();

@@ -3,13 +3,19 @@ package io.qdag.core.node.join;
 import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.QdagException;
 import io.qdag.api.error.Suggestions;
+import io.qdag.api.value.Column;
+import io.qdag.api.value.ColumnType;
 import io.qdag.api.value.Json;
 import io.qdag.api.value.Table;
+import io.qdag.core.node.IsoTimes;
 import java.math.BigDecimal;
+import java.time.LocalDateTime;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 
 /** Reads rows' keys as values whose equality is the join's, and refuses keys that could never match. */
@@ -20,11 +26,20 @@ final class JoinKeys {
     /** For each column, a value of it that was seen and the table that had it. */
     private final Map<String, Map.Entry<JsonNode, String>> samples = new HashMap<>();
 
-    JoinKeys(List<String> columns) {
+    /** The columns that some table says are dates or timestamps. Sources spell one moment in different ways. */
+    private final Set<String> times;
+
+    JoinKeys(List<String> columns, List<Side> sides) {
         this.columns = columns;
+        sides.forEach(this::requireColumns);
+        times = sides.stream()
+                .flatMap(side -> side.table().columns().stream())
+                .filter(column -> column.type() == ColumnType.DATE || column.type() == ColumnType.TIMESTAMP)
+                .map(Column::name)
+                .collect(Collectors.toSet());
     }
 
-    void requireColumns(Side side) {
+    private void requireColumns(Side side) {
         List<String> names = side.table().columnNames();
         for (String column : columns) {
             if (!side.table().isShapeless() && !names.contains(column)) {
@@ -64,8 +79,12 @@ final class JoinKeys {
                                     + "' but " + Json.kind(value) + " in '" + side.name() + "', and those never match.")
                     .withHint("Convert one side, with CAST in SQL or with tostring or tonumber in jq.");
         }
+        if (value.isString()) {
+            LocalDateTime time = times.contains(column) ? IsoTimes.read(value.stringValue()) : null;
+            return time != null ? time : value.stringValue();
+        }
         if (!value.isNumber()) {
-            return value.isString() ? value.stringValue() : value;
+            return value;
         }
         if (value.isInt() || value.isLong()) {
             return value.longValue();

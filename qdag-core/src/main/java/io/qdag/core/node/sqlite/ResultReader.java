@@ -22,7 +22,7 @@ import tools.jackson.databind.node.BooleanNode;
 
 /** Reads one query's results as tables. A column that comes straight from an input gets that input's type back. */
 final class ResultReader {
-    private static final double PAST_INTEGERS = 0x1p63;
+    private static final double PAST_EXACT_DOUBLES = 0x1p53;
 
     private final boolean asksForFractions;
     private @Nullable List<Heading> headings;
@@ -89,8 +89,8 @@ final class ResultReader {
                         () -> Json.text(text));
             case byte[] bytes -> Json.text(Base64.getEncoder().encodeToString(bytes));
             case Double fraction -> {
-                // SQLite turns an integer that overflows into a double, and says nothing.
-                if (Math.abs(fraction) >= PAST_INTEGERS
+                // SQLite turns an integer that overflows into a double and says nothing, even if it then shrinks again.
+                if (Math.abs(fraction) > PAST_EXACT_DOUBLES
                         && Double.isFinite(fraction)
                         && !asksForFractions
                         && !values.sawFraction()) {

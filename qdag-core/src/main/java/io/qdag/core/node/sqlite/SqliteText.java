@@ -5,11 +5,13 @@ import io.qdag.api.error.QdagException;
 import io.qdag.api.sql.SqlLexer;
 import io.qdag.api.sql.SqlToken;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A query as SQLite is given it, and what its words tell. It is read once for each workspace, not for each run. */
 final class SqliteText {
@@ -17,9 +19,16 @@ final class SqliteText {
     private static final Set<String> FLOATING =
             Set.of("REAL", "FLOAT", "DOUBLE", "POW", "POWER", "EXP", "AVG", "TOTAL", "ROUND");
 
+    private static final Set<String> ADDING = Set.of("SUM", "TOTAL", "AVG");
+    private static final Set<String> COMPARING = Set.of("=", "<", ">", "!", "BETWEEN", "IN");
+
     private final String sql;
+    private final Set<String> added = new HashSet<>();
+    private final Set<String> aliases = new HashSet<>();
+    private final List<@Nullable String> compared = new ArrayList<>();
     private final List<SqlToken> tokens;
     private final Set<String> names = new HashSet<>();
+    private boolean inList;
     private boolean readsAllColumns;
     private boolean asksForFractions;
 
@@ -34,7 +43,11 @@ final class SqliteText {
                         ErrorCode.SQL_FAILED, "total_changes() would tell of other runs, so it is not available.");
             }
             if (token.isName()) {
-                names.add(token.name().toLowerCase(Locale.ROOT));
+                names.add(folded(token));
+                noteUse(index);
+            }
+            if (token.is("?")) {
+                compared.add(comparedWith(index));
             }
             if (token.kind() == SqlToken.Kind.QUOTED_NAME) {
                 rewritten
@@ -50,6 +63,57 @@ final class SqliteText {
                             && !token.text().chars().allMatch(Character::isDigit));
         }
         sql = rewritten.append(written, copied, written.length()).toString();
+    }
+
+    private void noteUse(int name) {
+        int start = name >= 2 && tokens.get(name - 1).is(".") ? name - 2 : name;
+        if (start >= 1
+                && (tokens.get(start - 1).is("AS") || tokens.get(start - 1).is(")"))) {
+            aliases.add(folded(tokens.get(name)));
+        } else if (start >= 2
+                && tokens.get(start - 2).isAny(ADDING)
+                && tokens.get(start - 1).is("(")
+                && tokens.get(name + 1).is(")")) {
+            added.add(folded(tokens.get(name)));
+        }
+    }
+
+    /** The name on the left of the comparison, BETWEEN or IN whose operand a parameter is. */
+    private @Nullable String comparedWith(int parameter) {
+        if (inList
+                && tokens.get(parameter - 1).is(",")
+                && tokens.get(parameter - 2).is("?")) {
+            return compared.getLast();
+        }
+        inList = tokens.get(parameter - 1).is("(");
+        int at = parameter - 1;
+        if (tokens.get(at).is("AND") && at >= 2 && tokens.get(at - 2).is("BETWEEN")) {
+            at -= 2;
+        } else if (tokens.get(at).is("(") && at >= 1 && tokens.get(at - 1).is("IN")) {
+            at--;
+        }
+        int operator = at;
+        while (at > 0 && (tokens.get(at).isAny(COMPARING) || tokens.get(at).is("NOT"))) {
+            at--;
+        }
+        return at < operator && tokens.get(at).isName() ? folded(tokens.get(at)) : null;
+    }
+
+    private static String folded(SqlToken name) {
+        return name.name().toLowerCase(Locale.ROOT);
+    }
+
+    /** The input's column that a parameter, counted from 0, is compared with, if there is one. */
+    @Nullable
+    String comparedColumn(int parameter) {
+        String name = parameter < compared.size() ? compared.get(parameter) : null;
+        return aliases.contains(name) ? null : name;
+    }
+
+    /** Whether the query sums or averages an input's column just as it is. */
+    boolean addsUp(String column) {
+        String name = column.toLowerCase(Locale.ROOT);
+        return added.contains(name) && !aliases.contains(name);
     }
 
     static boolean names(String sql, String name) {

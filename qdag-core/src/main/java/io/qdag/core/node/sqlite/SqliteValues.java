@@ -12,8 +12,10 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 
 /**
  * One run's values on their way into SQLite, which has only 64-bit integers, doubles, text and bytes. It remembers what
@@ -25,6 +27,7 @@ final class SqliteValues {
 
     private static final long LARGEST_EXACT_DOUBLE = 1L << 53;
     private static final int DIGITS_A_DOUBLE_KEEPS = 15;
+    private static final Pattern NUMBER = Pattern.compile(" *+[-+]?(\\d++\\.?\\d*+|\\.\\d++)([eE][-+]?\\d++)? *+");
 
     private final Map<String, JsonNode> nestedByText = new HashMap<>(0);
     private final Set<String> mixedTexts = new HashSet<>(0);
@@ -42,6 +45,22 @@ final class SqliteValues {
         };
         return SqliteDialect.INSTANCE.identifier(column.name()) + " "
                 + column.type().label() + " " + affinity;
+    }
+
+    /** SQLite would add "1,200" as 1 and "n/a" as 0. */
+    static void requireNumbers(ArrayNode rows, Column column, String table) {
+        for (JsonNode row : rows) {
+            JsonNode value = row.path(column.name());
+            if (value.isContainer()
+                    || (value.isString() && !NUMBER.matcher(value.stringValue()).matches())) {
+                throw new QdagException(
+                                ErrorCode.INVALID_VALUE,
+                                "The query adds up the column '" + column.name() + "' of '" + table
+                                        + "', but not all its values are numbers.")
+                        .withDetail("One is " + Json.preview(value) + ".")
+                        .withHint("Make them numbers or null first, as with 'tonumber? // null' in a TRANSFORM.");
+            }
+        }
     }
 
     void bindCell(PreparedStatement insert, int index, JsonNode value, Column column, String table)

@@ -1,5 +1,7 @@
 package io.qdag.core.node.sqlite;
 
+import io.qdag.api.value.ColumnType;
+import io.qdag.api.value.Column;
 import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.QdagException;
 import io.qdag.api.value.Budget;
@@ -26,6 +28,9 @@ final class Workspace implements AutoCloseable {
     private final SqliteText text;
     private final Connection connection;
     private final List<Loader> loaders = new ArrayList<>();
+    /** For each table, the columns that the query adds up though they are not of numbers. */
+    private final List<List<Column>> addedTexts = new ArrayList<>();
+
     private final PreparedStatement query;
     private final PreparedStatement begin;
     private final PreparedStatement rollback;
@@ -60,6 +65,11 @@ final class Workspace implements AutoCloseable {
             query = schema.prepare();
             for (TableShape table : layout.tables()) {
                 loaders.add(new Loader(connection, table.name(), schema.loaded(table)));
+                addedTexts.add(table.columns().stream()
+                        .filter(column -> column.type() != ColumnType.INTEGER
+                                && column.type() != ColumnType.NUMBER
+                                && text.addsUp(column.name()))
+                        .toList());
             }
             reader = new ResultReader(text.asksForFractions());
             // Opens the first transaction. With auto-commit the driver would try a BEGIN of its own after each statement.
@@ -88,10 +98,19 @@ final class Workspace implements AutoCloseable {
         try {
             var values = new SqliteValues();
             for (int index = 0; index < loaders.size(); index++) {
+                for (Column column : addedTexts.get(index)) {
+                    SqliteValues.requireNumbers(
+                            rows.get(index), column, layout.tables().get(index).name());
+                }
                 loaders.get(index).load(rows.get(index), values, budget);
             }
             for (int index = 0; index < parameters.size(); index++) {
-                values.bindParameter(query, index + 1, parameters.get(index));
+                String column = text.comparedColumn(index);
+                JsonNode value = parameters.get(index);
+                values.bindParameter(
+                        query,
+                        index + 1,
+                        column == null ? value : ComparedTimes.speltLike(column, value, layout.tables(), rows));
             }
             Table result;
             try (ResultSet found = query.executeQuery()) {

@@ -79,4 +79,20 @@ class JoinTest {
         assertThat(failure(join("[{key: 1}]", "[{kye: 1}]", "keys: [key]")))
                 .hasMessageContaining("'b' has no column 'key'");
     }
+
+    @ParameterizedTest
+    @CsvSource(delimiterString = "=>", textBlock = """
+            date      => 2024-01-01           => 2024-01-01T00:00:00       => 1
+            date      => 2024-01-01           => 2024-01-01T00:00:01       => 0
+            timestamp => 2024-01-01T10:00:00Z => 2024-01-01T10:00:00.000Z  => 1
+            timestamp => 2024-01-01T10:00:00  => 2024-01-01 12:00:00+02:00 => 1
+            string    => 2024-01-01           => 2024-01-01T00:00:00       => 0
+            """)
+    void datesAndTimestampsMatchAsMomentsHoweverTheyAreSpelt(String type, String left, String right, int matches) {
+        assertThat(rows(join(
+                        "{columns: [{name: k, type: " + type + "}], data: [{k: '" + left + "'}]}",
+                        "[{k: '" + right + "'}]",
+                        "keys: [k]")))
+                .hasSize(matches);
+    }
 }

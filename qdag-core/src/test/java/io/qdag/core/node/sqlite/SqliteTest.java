@@ -117,4 +117,39 @@ class SqliteTest {
                     .containsExactlyElementsOf(IntStream.range(0, 200).boxed().toList());
         }
     }
+
+    @ParameterizedTest
+    @CsvSource(delimiterString = "=>", quoteCharacter = '`', textBlock = """
+            day >= {{"2024-01-01T00:00:00Z"}}                          => 2
+            t.day < {{"2024-01-02T00:00:00"}}                          => 1
+            day >= {{"2024-01-01T00:00:01Z"}}                          => 1
+            day IN ({{["2023-01-01", "2024-01-02 00:00"]}})            => 1
+            {{? {at: {between: ["2024-01-01 09:00", "2024-01-02"]}} }} => 2
+            {{? {at: {gt: "2024-01-01T11:30:00+02:00"}} }}             => 2
+            {{? {at: {notIn: ["2024-01-02"]}} }}                       => 1
+            at >= {{"2024-01"}}                                        => 2
+            substr(at, 1, 10) = {{"2024-01-01"}}                       => 1
+            """)
+    void aPlaceholdersTimeIsComparedAsATimeHoweverItIsSpelt(String condition, int count) {
+        String table = "{columns: [{name: day, type: date}, {name: at, type: timestamp}], data: ["
+                + "{day: 2024-01-01, at: '2024-01-01T10:00:00Z'}, {day: 2024-01-02, at: '2024-01-02T00:00:00Z'}]}";
+        assertThat(rows(over(table, "SELECT 1 AS one FROM t WHERE " + condition)))
+                .hasSize(count);
+    }
+
+    @Test
+    void textIsAddedUpOnlyIfAllOfItIsNumbers() {
+        assertThat(rows(over("[{n: '10'}, {n: '2.5'}, {n: null}]", "SELECT sum(n) AS total FROM t")))
+                .isEqualTo(json("[{total: 12.5}]"));
+        assertThat(failure(over("[{n: '10'}, {n: '1,200'}]", "SELECT avg(t.n) FROM t")))
+                .hasMessageContaining("not all its values are numbers");
+        assertThat(rows(over("[{n: x}]", "SELECT sum(n) AS total FROM (SELECT count(n) AS n FROM t)")))
+                .isEqualTo(json("[{total: 1}]"));
+    }
+
+    @Test
+    void anOverflowOnTheWayToASmallerResultIsNoticed() {
+        assertThat(failure(over("[{n: 4611686018427387905}]", "SELECT n * 2 / 4 AS half FROM t")))
+                .hasMessageContaining("too large for SQLite");
+    }
 }
