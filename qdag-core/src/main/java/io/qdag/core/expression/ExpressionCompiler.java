@@ -29,7 +29,9 @@ public final class ExpressionCompiler {
         // Each leaf of a macro must be jq by itself: one with a stray bracket could otherwise join with its neighbours.
         // Its problems are also found even when another leaf does not parse.
         boolean leavesCompile = true;
-        if (!source.isVerbatim()) {
+        if (source.isVerbatim()) {
+            leavesCompile = Misreadings.check(source.pieces().getFirst(), problems);
+        } else {
             for (MappedText.Piece leaf : source.pieces()) {
                 leavesCompile &= compile(MappedText.of(leaf.scalar(), leaf.from(), leaf.to()), problems)
                         .isPresent();

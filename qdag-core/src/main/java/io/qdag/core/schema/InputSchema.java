@@ -48,6 +48,10 @@ public final class InputSchema {
         }
         var faults = new ArrayList<String>();
         JsonNode completed = complete(input, outline, "", 0, faults);
+        // JSON Schema lets anything but an object pass 'properties' and 'required', which would drop every filter.
+        if (!input.isObject() && outline.types().isEmpty() && !outline.keys().isEmpty()) {
+            faults.add("it is " + Json.kind(input) + ", not an object");
+        }
         if (faults.isEmpty()) {
             faults.addAll(schema.faults(completed));
         }

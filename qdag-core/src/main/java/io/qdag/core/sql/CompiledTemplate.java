@@ -40,7 +40,7 @@ public final class CompiledTemplate implements SqlTemplate {
         this.dialect = dialect;
         this.local = local;
         var found = new ArrayList<Placeholder>();
-        lexemes = TemplateScanner.scan(written.text(), dialect.lexicon(), (start, end) -> {
+        lexemes = TemplateScanner.scan(written.text(), dialect.lexicon(), written::isFolded, (start, end) -> {
             found.add(placeholder(written, found.size(), start, end, context));
             return found.getLast();
         });

@@ -61,7 +61,7 @@ final class Fragments {
             return "{{}}";
         });
         try {
-            Lexemes sql = TemplateScanner.scan(spliced, lexicon, (_, _) -> others.remove());
+            Lexemes sql = TemplateScanner.scan(spliced, lexicon, (_, _) -> false, (_, _) -> others.remove());
             Statement statement = StatementCompiler.compile(sql);
             Optional<SqlSyntax.Fault> fault = askCalcite
                     ? SqlSyntax.fault(sql.asStandard(lexicon).text(0, sql.size(), CompiledTemplate::standIn))

@@ -1,14 +1,33 @@
 package io.qdag.core.sql;
 
 import io.qdag.api.sql.SqlToken;
+import io.qdag.core.expression.Misreadings;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.stream.IntStream;
 
 /** What makes lexemes one read-only statement in which every value has a place of its own. */
 final class StatementRules {
     private static final Set<String> OPENINGS = Set.of("SELECT", "WITH", "VALUES", "FROM", "TABLE", "PIVOT", "UNPIVOT");
+    private static final Set<String> KEYED = Set.of("ORDER", "GROUP", "PARTITION");
+    private static final Set<String> AFTER_KEY = Set.of(",", "ASC", "DESC", "NULLS");
+    private static final Set<String> AFTER_KEYS = Set.of(
+            ")",
+            "HAVING",
+            "ORDER",
+            "LIMIT",
+            "OFFSET",
+            "FETCH",
+            "WINDOW",
+            "QUALIFY",
+            "UNION",
+            "EXCEPT",
+            "INTERSECT",
+            "ROWS",
+            "RANGE",
+            "OPTION");
     private static final String READ_ONLY = "A template is one read-only statement.";
 
     private StatementRules() {}
@@ -34,6 +53,12 @@ final class StatementRules {
             }
             if (lexeme.is(Placeholder.Form.VALUE) || lexeme.is(Placeholder.Form.NAME)) {
                 checkNeighbours(sql, index);
+            }
+            if (lexeme.is("BY") && sql.get(index - 1).isAny(KEYED)) {
+                checkKeys(sql, index + 1);
+            }
+            if (lexeme.token().kind() == SqlToken.Kind.NUMBER) {
+                checkNotADate(sql, index);
             }
         }
     }
@@ -86,6 +111,40 @@ final class StatementRules {
         }
         if (before.is("IN") && lexeme.is(Placeholder.Form.VALUE) && !after.is(")")) {
             throw new TemplateException(lexeme, "A list after IN needs brackets.", "Write IN ({{ ... }}).");
+        }
+    }
+
+    /** A value as a key is one constant for all rows, and some engines accept that and neither sort nor group. */
+    private static void checkKeys(Lexemes sql, int first) throws TemplateException {
+        for (int index = first; index < sql.size() && !sql.get(index).isAny(AFTER_KEYS); index++) {
+            Lexeme after = sql.get(index + 1);
+            if (sql.get(index).nesting() > 0) {
+                index = sql.closing(index);
+            } else if (sql.get(index).is(Placeholder.Form.VALUE)
+                    && (index == first || sql.get(index - 1).is(","))
+                    && (index + 1 == sql.size()
+                            || after.isAny(AFTER_KEY)
+                            || after.isAny(AFTER_KEYS)
+                            || after.is(Placeholder.Form.FRAGMENT))) {
+                throw new TemplateException(
+                        sql.get(index),
+                        "This gives a value, which is the same for every row, so it would neither sort nor group them.",
+                        "To choose a column, write {{# ... }}.");
+            }
+        }
+    }
+
+    private static void checkNotADate(Lexemes sql, int index) throws TemplateException {
+        var text = new StringBuilder(sql.get(index).token().text());
+        for (int next = index + 1; next < Math.min(index + 5, sql.size()); next++) {
+            text.append(sql.get(next).gap()).append(sql.get(next).token().text());
+        }
+        Matcher date = Misreadings.BARE_DATE.matcher(text);
+        if (date.lookingAt()) {
+            throw new TemplateException(
+                    sql.get(index),
+                    "SQL would read " + date.group() + " as a number.",
+                    "A date needs single quotes: '" + date.group() + "'.");
         }
     }
 

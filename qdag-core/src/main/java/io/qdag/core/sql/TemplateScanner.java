@@ -3,8 +3,10 @@ package io.qdag.core.sql;
 import io.qdag.api.sql.SqlLexer;
 import io.qdag.api.sql.SqlLexicon;
 import io.qdag.api.sql.SqlToken;
+import io.qdag.core.expression.Misreadings;
 import io.qdag.core.expression.TemplateSyntax;
 import java.util.ArrayList;
+import java.util.function.BiPredicate;
 
 /** Cuts a template into SQL tokens and placeholders. */
 final class TemplateScanner {
@@ -15,8 +17,14 @@ final class TemplateScanner {
         Placeholder at(int start, int end);
     }
 
-    /** The lexemes of a template, without a final semicolon or comment. */
-    static Lexemes scan(String template, SqlLexicon lexicon, Placeholders placeholders) throws TemplateException {
+    /**
+     * The lexemes of a template, without a final semicolon or comment.
+     *
+     * @param folded whether the text between two positions was written on several lines
+     */
+    static Lexemes scan(
+            String template, SqlLexicon lexicon, BiPredicate<Integer, Integer> folded, Placeholders placeholders)
+            throws TemplateException {
         var lexemes = new ArrayList<Lexeme>();
         int gapStart = 0;
         SqlToken token = SqlLexer.next(template, 0, lexicon);
@@ -28,6 +36,12 @@ final class TemplateScanner {
                         Lexeme.of(template.substring(gapStart, token.start()), placeholders.at(token.start(), end)));
                 gapStart = end;
             } else {
+                if (token.kind() == SqlToken.Kind.COMMENT
+                        && !token.text().startsWith("/*")
+                        && folded.test(token.start(), end)) {
+                    throw new TemplateException(
+                            token.start(), end, Misreadings.FOLDED_COMMENT, Misreadings.FOLDED_COMMENT_HINT);
+                }
                 check(token, lexicon);
                 if (token.kind() != SqlToken.Kind.COMMENT) {
                     lexemes.add(new Lexeme(template.substring(gapStart, token.start()), token, null));

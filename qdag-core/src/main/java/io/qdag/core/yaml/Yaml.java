@@ -37,6 +37,15 @@ public sealed interface Yaml {
             return style == Style.PLAIN && Scalars.isNull(text);
         }
 
+        /** Whether a stretch of one line of {@link #text} was written on several, which YAML joined. */
+        public boolean isFolded(int from, int to) {
+            if (style == Style.BLOCK && file.text().charAt(start) == '|') {
+                return false;
+            }
+            int last = from + text.substring(from, to).stripTrailing().length() - 1;
+            return span(from, from).line() != span(last, last).line();
+        }
+
         /** The place in the file of a stretch of {@link #text}. */
         public SourceSpan span(int from, int to) {
             int first = ScalarOffsets.inFile(this, from);

@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
@@ -32,6 +34,9 @@ import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 public final class YamlReader {
     private static final int MAX_DEPTH = 100;
     private static final long MAX_ALIASED_VALUES = 1_000_000;
+    /** In indentation, or after a key. Inside a value it is just a character. */
+    private static final Pattern NO_BREAK_SPACE = Pattern.compile("^ *+(?:-|(?:- )?\\w++:)?\u00a0", Pattern.MULTILINE);
+
     private static final String QUOTING_HINT =
             "If this is jq or SQL, quote the whole value, or put it on its own lines after '|'.";
 
@@ -71,6 +76,14 @@ public final class YamlReader {
     }
 
     private Optional<Yaml> document() {
+        Matcher odd = NO_BREAK_SPACE.matcher(file.text());
+        if (file.text().indexOf('\u00a0') >= 0 && odd.find()) {
+            report(
+                    odd.end() - 1,
+                    "This is a no-break space (U+00A0), which YAML does not take for a space.",
+                    "Replace it and its like with plain spaces. They come with text that is copied from a web page.");
+            return Optional.empty();
+        }
         try {
             Yaml document = null;
             while (events.hasNext()) {
@@ -183,6 +196,14 @@ public final class YamlReader {
                 throw abandon(start, "YAML reads this as a mapping whose key is not text.", QUOTING_HINT);
             }
             Yaml value = value(events.next(), depth + 1);
+            // Between doubled braces it is a placeholder, which the mapping around this one reports.
+            if (lacksColon(key, value) && !file.text().startsWith("{{", start - 1)) {
+                throw abandon(
+                        key.start(),
+                        "YAML reads '" + key.text() + "' as a key with no value.",
+                        "Inside {...}, put a space after each colon and quote a value that holds a comma. "
+                                + QUOTING_HINT);
+            }
             if (key.style() == Yaml.Style.PLAIN && key.text().equals("<<")) {
                 merged.addAll(value instanceof Yaml.Sequence several ? several.items() : List.of(value));
                 continue;
@@ -206,6 +227,14 @@ public final class YamlReader {
         return new Yaml.Mapping(file, start, end(event), entries);
     }
 
+    /** As in {@code {amount: 1,200}} and {@code {id:7}}, which YAML accepts as keys whose values are null. */
+    private boolean lacksColon(Yaml.Scalar key, Yaml value) {
+        return value instanceof Yaml.Scalar scalar
+                && scalar.isBlank()
+                && scalar.start() >= key.end()
+                && file.text().indexOf(':', key.end(), scalar.start()) < 0;
+    }
+
     private void refuseTag(Event event, Optional<String> tag) {
         if (tag.isPresent()) {
             report(
@@ -225,16 +254,24 @@ public final class YamlReader {
                 .map(this::offset)
                 .orElse(0);
         String line = file.span(at, at).lineText();
-        String hint = problem.contains("TAB")
-                ? "YAML is indented with spaces, not tabs."
-                : line.contains("${")
-                        ? "Quote a value that holds ${...}."
-                        : line.chars().anyMatch(character -> "$|{[\"".indexOf(character) >= 0)
-                                ? QUOTING_HINT
-                                : "Check the indentation here and on the line above, and quote a value that holds ': '.";
         String context =
                 failure.getContext() == null || failure.getContext().isEmpty() ? "" : failure.getContext() + ", ";
-        report(at, "This is not valid YAML: " + context + problem + ".", hint);
+        report(at, "This is not valid YAML: " + context + problem + ".", hint(problem, line));
+    }
+
+    private static String hint(String problem, String line) {
+        if (problem.contains("TAB")) {
+            return "YAML is indented with spaces, not tabs.";
+        }
+        if (line.startsWith("```")) {
+            return "Remove the Markdown fence.";
+        }
+        if (line.contains("${")) {
+            return "Quote a value that holds ${...}.";
+        }
+        return line.chars().anyMatch(character -> "$|{[\"".indexOf(character) >= 0)
+                ? QUOTING_HINT
+                : "Check the indentation here and on the line above, and quote a value that holds ': '.";
     }
 
     private Abandoned abandon(int at, String message, @Nullable String hint) {

@@ -7,6 +7,7 @@ import static io.qdag.core.Specs.problem;
 import static io.qdag.core.Specs.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -19,6 +20,7 @@ class MacrosTest {
             {$do: [.n, . * 2, '. + 1 # a comment', '[., .]']}                       => [5, 5]
             {$let: {a: .n, b: $a * 10}, $do: [$a + $b]}                             => 22
             [{$let: {a: 1}, $do: $a}, .n]                                           => [1, 2]
+            ['"\\("2024-01-15") # 2024-01-15"', 2024 - 1, '1 # 2024-01-15']          => ['2024-01-15 # 2024-01-15', 2023, 1]
             {$if: .n > 1, $then: {big: true}, $else: 0}                             => {big: true}
             {$match: .n, $cases: {1: '"one"', 2: .n * 2}}                           => 4
             {$match: .n, $cases: {'2': 1, NO: 2}, $else: -1}                        => -1
@@ -51,6 +53,10 @@ class MacrosTest {
             {$mapeach: .}                 => Did you mean '$mapEach'?
             {$if: true, $then: 1}         => do not make a macro
             {$filter: ., a: 1}            => beside a macro
+            {from: 2024-01-15}            => read 2024-01-15 as a number
+            {month: "2024-11"}            => read 2024-11 as a number
+            {zip: "007"}                  => read 007 as a number
+            .day >= 15/01/2024            => read 15/01/2024 as a number
             {$do: []}                     => at least one step
             {$let: {$a: 1}, $do: 1}       => without the '$'
             {$do: ['1) | (2']}            => INVALID_EXPRESSION
@@ -58,5 +64,45 @@ class MacrosTest {
     void aMalformedMacroDoesNotLoad(String expression, String cause) {
         assertThat(problem(engine("out: {type: JQ, jq: " + expression + "}")).render())
                 .contains(cause);
+    }
+
+    @Test
+    void anyNestingOfMacrosGivesWhatItsPartsSay() {
+        var random = new Random(9);
+        for (int round = 0; round < 300; round++) {
+            Sample sample = sample(random, 3, 2);
+            assertThat(run("out: {type: JQ, jq: {$do: [2, " + sample.yaml() + "]}}"))
+                    .as(sample.yaml())
+                    .isEqualTo(json(String.valueOf(sample.value())));
+        }
+    }
+
+    private record Sample(String yaml, int value) {}
+
+    /** An expression, and its value on an input. The leaves have loose operators, to catch a missing bracket. */
+    private static Sample sample(Random random, int depth, int input) {
+        int constant = random.nextInt(3);
+        if (depth == 0) {
+            return random.nextBoolean()
+                    ? new Sample("'null // . | . + " + constant + " # note'", input + constant)
+                    : new Sample(String.valueOf(constant), constant);
+        }
+        Sample first = sample(random, depth - 1, input);
+        Sample second = sample(random, depth - 1, input);
+        Sample next = sample(random, depth - 1, first.value());
+        String a = first.yaml();
+        String b = second.yaml();
+        return switch (random.nextInt(6)) {
+            case 0 -> new Sample("{$do: [%s, %s]}".formatted(a, next.yaml()), next.value());
+            case 1 -> new Sample("{$let: {v: %s}, $do: [%s, . - $v]}".formatted(a, b), second.value() - first.value());
+            case 2 ->
+                new Sample("{$if: . > 1, $then: %s, $else: %s}".formatted(a, b), (input > 1 ? first : second).value());
+            case 3 ->
+                new Sample(
+                        "{$match: %s, $cases: {%d: %s}, $else: .}".formatted(a, constant, b),
+                        first.value() == constant ? second.value() : input);
+            case 4 -> new Sample("{$do: [[%s], {$mapEach: %s}, first]}".formatted(a, next.yaml()), next.value());
+            default -> new Sample("{$do: [{a: %s, b: %s}, .a + .b]}".formatted(a, b), first.value() + second.value());
+        };
     }
 }

@@ -79,4 +79,11 @@ class InputSchemaTest {
         assertThat(run(taking("{properties: {top: {type: integer}}}", ".top | tojson"), "{top: 5.0}"))
                 .isEqualTo(json("'5'"));
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"null", "[1]", "'us'"})
+    void anInputWithListedKeysMustBeAnObject(String input) {
+        assertThat(failure(taking("{required: [country], properties: {country: {}}}", "1"), input))
+                .hasMessageContaining("not an object");
+    }
 }

@@ -6,6 +6,9 @@ import static io.qdag.core.Specs.problem;
 import static io.qdag.core.Specs.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.InvalidProjectException;
+import io.qdag.api.error.QdagException;
 import io.qdag.core.Engine;
 import io.qdag.core.EngineBuilder;
 import io.qdag.core.ScriptedSource;
@@ -53,6 +56,7 @@ class TemplatesTest {
             SELECT 1 WHERE c IN ({{.x}}, 1, {{.x}}, {{[2]}})   => []                  => SELECT 1 WHERE c IN ( 1 , 2)
             SELECT CASE WHEN a IN ({{.x}}) THEN 1 END IN ({{[1]}}) => []              => SELECT CASE WHEN (1 = 0) THEN 1 END IN (1)
             SELECT CASE WHEN a IN ({{[1]}}) THEN 1 END IN ({{.x}}), 2 => []           => SELECT (1 = 0), 2
+            SELECT 2024 - 1 - 15 ORDER BY {{.x}} * a, f(b, {{.x}}) LIMIT 1, {{.x}} => 2 => SELECT 2024 - 1 - 15 ORDER BY 2 * a, f(b, 2) LIMIT 1, 2
             SELECT ARRAY[{{.x}}]                               => []                  => SELECT ARRAY[]
             SELECT {{! $columns[.x]}} FROM t_{{! "eu"}}        => 'size'              => SELECT count(*) FROM t_eu
             SELECT 1 -{{! $columns[.x]}}1                      => 'minus'             => SELECT 1 - - 1
@@ -99,6 +103,9 @@ class TemplatesTest {
             SELECT (1                                => never closed
             SELECT 1 WHERE c IN {{.x}}               => needs brackets
             SELECT 1 WHERE a = b IN ({{.x}})         => left side
+            SELECT a FROM t ORDER BY {{.x}} DESC     => neither sort nor group
+            SELECT 1 FROM t GROUP BY f(a), {{.x}}    => neither sort nor group
+            SELECT 1 FROM t WHERE day >= 2024-01-15  => read 2024-01-15 as a number
             SELECT 1; SELECT 2                       => one read-only statement
             DELETE FROM t                            => one read-only statement
             WITH a AS (DELETE FROM t) SELECT 1       => one read-only statement
@@ -155,5 +162,60 @@ class TemplatesTest {
                 }
             }
         }
+    }
+
+    @Test
+    void anyTemplateAndValueGiveSqlOrANamedError() {
+        List<String> pieces = List.of(
+                "{{.x}}",
+                "{{#.x}}",
+                "{{?.x}}",
+                "{{! $chosen}}",
+                "{{",
+                "}}",
+                "(",
+                ")",
+                "[",
+                "]",
+                ",",
+                ".",
+                "'",
+                "\"",
+                "--",
+                "/*",
+                "*/",
+                "\n",
+                ";",
+                "a",
+                "1",
+                "-",
+                "IN (",
+                "NOT",
+                "CASE",
+                "END",
+                "AND",
+                "=",
+                "ORDER BY");
+        List<String> values = List.of("[]", "[1, null]", "null", "'size'", "-1", "{a: {in: []}}", "{not: {a: 1}}");
+        var random = new Random(8);
+        int bound = 0;
+        for (int round = 0; round < 1000; round++) {
+            String template = random.ints(1 + random.nextInt(5), 0, pieces.size())
+                    .mapToObj(pieces::get)
+                    .collect(Collectors.joining(" ", "SELECT {{1}} ", ""));
+            try {
+                assertThat(run(query(template), "{x: " + values.get(round % values.size()) + "}")
+                                .stringValue())
+                        .as(template)
+                        .startsWith("SELECT ")
+                        .doesNotContain("{{");
+                bound++;
+            } catch (InvalidProjectException refusal) {
+                assertThat(refusal.diagnostics()).as(template).allMatch(problem -> problem.span() != null);
+            } catch (QdagException failure) {
+                assertThat(failure.code().category()).as(template).isEqualTo(ErrorCode.Category.EVALUATION);
+            }
+        }
+        assertThat(bound).isGreaterThan(100);
     }
 }

@@ -13,6 +13,7 @@ import io.qdag.api.error.InvalidProjectException;
 import io.qdag.api.value.Json;
 import io.qdag.core.Engine;
 import io.qdag.core.EngineBuilder;
+import io.qdag.core.Specs;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -168,5 +169,40 @@ class YamlFilesTest {
                 throw new AssertionError(text.toString(), thrown);
             }
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "type: SQLITE\n  sql: >\n    SELECT 1 -- only some\n    WHERE 0",
+                "type: SQLITE\n  sql: SELECT 1 -- only some\n    WHERE 0",
+                "type: JQ\n  jq: >-\n    [1, 2] # the list\n    | length",
+                "type: JQ\n  jq: '[1, 2] # the list\n    | length'"
+            })
+    void aCommentThatFoldingCarriesOverTheNextLineIsRefused(String node) {
+        String text = graph("out:\n  " + node);
+        assertThat(problem(Engine.builder().graph(text)).message()).contains("swallows");
+        assertThat(problem(Engine.builder().graph(text.replace("\n", "\r\n"))).message())
+                .contains("swallows");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"|\n    1 # one\n    + 1 # two", ">\n    1 # one\n\n    +\n    1 # two  \n"})
+    void aCommentThatEndsWithItsLineIsOnlyAComment(String expression) {
+        assertThat(Specs.run("out:\n  type: JQ\n  jq: " + expression)).isEqualTo(Specs.json("2"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{amount: 1,200}", "[{id:7}]", "{name: Smith, John, age: 5}"})
+    void aKeyWithoutAColonIsNotTakenForNull(String value) {
+        assertThat(problem(Specs.engine("out: {type: LITERAL, value: " + value + "}"))
+                        .message())
+                .contains("as a key with no value");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"out:\n\u00a0\u00a0type: JQ\n  jq: 1", "out:\n  type:\u00a0JQ\n  jq: 1"})
+    void aNoBreakSpaceIsNamed(String nodes) {
+        assertThat(problem(Specs.engine(nodes)).message()).contains("no-break space");
     }
 }
