@@ -123,7 +123,8 @@ class JqCompilerTest {
                 program.evaluate(Json.text("a"), Jq.NO_VARIABLES, CONTEXT),
                 "[\"a\", \"aa\", \"count is negative: -1\"]");
         assertThatThrownBy(() -> JqCompiler.standard().withFunctions(List.of(new Repeat("map", 1))))
-                .hasMessageContaining("map/1");
+                .isInstanceOf(QdagException.class)
+                .hasMessageContaining("Repeat defines the jq function map/1, which already exists");
     }
 
     private static JsonNode withClaims(String text) {
@@ -157,12 +158,5 @@ class JqCompilerTest {
         Jq.assertSame(
                 withClaims("[$P.org.teams[0], ($P | has(\"missing\")), .missing, ({} as $P | $P.missing)]"),
                 "[\"x\", false, null, null]");
-    }
-
-    @Test
-    void anExtensionCannotReplaceABuiltin() {
-        assertThat(catchThrowableOfType(
-                        QdagException.class, () -> JqCompiler.standard().withFunctions(List.of(new Repeat("map", 1)))))
-                .hasMessageContaining("Repeat defines the jq function map/1, which already exists");
     }
 }

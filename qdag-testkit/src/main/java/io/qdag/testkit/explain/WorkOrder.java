@@ -1,5 +1,9 @@
 package io.qdag.testkit.explain;
 
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
 import io.qdag.core.graph.GraphDefinition;
 import io.qdag.core.graph.NodeDefinition;
 import java.util.ArrayDeque;
@@ -18,6 +22,10 @@ final class WorkOrder {
     private final Set<String> demanded = new HashSet<>();
     private final Set<String> started = new HashSet<>();
     private final Set<String> finished = new HashSet<>();
+    private final Map<String, Integer> places = new HashMap<>();
+    private final Map<String, List<Runnable>> waiting = new HashMap<>();
+    private final List<String> ready = new ArrayList<>();
+    private final Deque<String> ending = new ArrayDeque<>();
 
     /**
      * Plans one call of a graph.
@@ -27,35 +35,33 @@ final class WorkOrder {
     WorkOrder(GraphDefinition graph, Function<NodeDefinition, List<String>> branches) {
         this.graph = graph;
         this.branches = branches;
+        graph.nodes().keySet().forEach(name -> places.put(name, places.size()));
     }
 
     /** The steps that some nodes need, less the nodes of earlier answers. */
     List<List<NodeDefinition>> stepsFor(Collection<String> goals) {
         demand(goals);
         var steps = new ArrayList<List<NodeDefinition>>();
-        while (true) {
-            List<NodeDefinition> ready = graph.nodes().values().stream()
-                    .filter(node -> demanded.contains(node.name())
-                            && !started.contains(node.name())
-                            && finished.containsAll(node.dependencies()))
+        while (!ready.isEmpty()) {
+            List<NodeDefinition> step = ready.stream()
+                    .sorted(Comparator.comparingInt(name -> places.getOrDefault(name, 0)))
+                    .map(graph::node)
                     .toList();
-            if (ready.isEmpty()) {
-                return steps;
-            }
-            steps.add(ready);
-            for (NodeDefinition node : ready) {
+            ready.clear();
+            steps.add(step);
+            for (NodeDefinition node : step) {
                 started.add(node.name());
                 demand(branches.apply(node));
+                // A node has its value once its branches have theirs.
+                once(branches.apply(node), () -> ending.add(node.name()));
             }
-            // A node has its value once its branches have theirs, which may in turn end the one that chose it.
-            boolean progressed = true;
-            while (progressed) {
-                progressed = finished.addAll(started.stream()
-                        .filter(name ->
-                                !finished.contains(name) && finished.containsAll(branches.apply(graph.node(name))))
-                        .toList());
+            while (!ending.isEmpty()) {
+                String name = ending.remove();
+                finished.add(name);
+                waiting.getOrDefault(name, List.of()).forEach(Runnable::run);
             }
         }
+        return steps;
     }
 
     /** The fallbacks of the nodes so far, that nothing else has demanded. */
@@ -73,12 +79,29 @@ final class WorkOrder {
     }
 
     private void demand(Collection<String> names) {
-        var waiting = new ArrayDeque<>(names);
-        while (!waiting.isEmpty()) {
-            String name = waiting.remove();
+        var open = new ArrayDeque<>(names);
+        while (!open.isEmpty()) {
+            String name = open.remove();
             if (demanded.add(name)) {
-                waiting.addAll(graph.node(name).dependencies());
+                open.addAll(graph.node(name).dependencies());
+                once(graph.node(name).dependencies(), () -> ready.add(name));
             }
+        }
+    }
+
+    /** Does something once all of some nodes have finished. */
+    private void once(List<String> names, Runnable action) {
+        Set<String> unfinished = new HashSet<>(names);
+        unfinished.removeIf(finished::contains);
+        if (unfinished.isEmpty()) {
+            action.run();
+        }
+        for (String name : unfinished) {
+            waiting.computeIfAbsent(name, _ -> new ArrayList<>()).add(() -> {
+                if (unfinished.remove(name) && unfinished.isEmpty()) {
+                    action.run();
+                }
+            });
         }
     }
 }

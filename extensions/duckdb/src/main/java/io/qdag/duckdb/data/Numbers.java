@@ -36,6 +36,14 @@ final class Numbers {
         if (isDigits(text, text.startsWith("-") ? 1 : 0)) {
             return text;
         }
+        // The commonest cells skip the pattern, which would take most of the time of a load.
+        if (Times.isYearFirst(text)) {
+            return null;
+        }
+        int decimals = plainDecimals(text);
+        if (decimals > 0 && (!decimalComma || decimals != 3)) {
+            return decimalComma ? null : text;
+        }
         Matcher parts = (decimalComma ? WITH_COMMA : WITH_POINT).matcher(text);
         if (!parts.matches() || (parts.group(2).isEmpty() && parts.group(3) == null)) {
             return null;
@@ -45,6 +53,14 @@ final class Numbers {
         parts.group(2).chars().filter(Character::isDigit).forEach(number::appendCodePoint);
         number.append(parts.group(2).isEmpty() ? "0" : "").append(parts.group(3) == null ? "" : "." + parts.group(3));
         return number.append(Objects.requireNonNullElse(parts.group(4), "")).toString();
+    }
+
+    /** How many digits follow the point in a text such as -12.50; 0 for any other. */
+    private static int plainDecimals(String text) {
+        int point = text.indexOf('.');
+        return point > 0 && isDigits(text.substring(0, point), text.startsWith("-") ? 1 : 0) && isDigits(text, point + 1)
+                ? text.length() - point - 1
+                : 0;
     }
 
     static boolean isDigits(String text, int from) {
@@ -67,6 +83,9 @@ final class Numbers {
         mostScale = Math.max(mostScale, number.scale());
         mostWholeDigits = Math.max(mostWholeDigits, number.precision() - number.scale());
         mostBits = Math.max(mostBits, whole ? number.toBigInteger().bitLength() : 0);
+        if (spelt.length() <= 15 && plainDecimals(spelt) > 0) {
+            return;
+        }
         double rounded = number.doubleValue();
         if (!Double.isFinite(rounded) || BigDecimal.valueOf(rounded).compareTo(number) != 0) {
             roundedByDouble = true;

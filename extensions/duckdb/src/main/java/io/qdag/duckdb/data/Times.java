@@ -37,8 +37,15 @@ final class Times {
 
     /** The date or time in a text, in ISO 8601 and in UTC if it has a zone; null if there is none. */
     static @Nullable String read(String text, boolean dayFirst) {
-        if (text.length() < 8 || text.length() > 50 || text.chars().noneMatch(Character::isDigit)) {
+        if (text.length() < 8 || text.length() > 50 || !hasParts(text)) {
             return null;
+        }
+        if (text.length() == DATE_LENGTH && isYearFirst(text)) {
+            try {
+                return LocalDate.parse(text).toString();
+            } catch (DateTimeException _) {
+                return null;
+            }
         }
         for (Pattern form : FORMS) {
             Matcher parts = form.matcher(text);
@@ -53,6 +60,17 @@ final class Times {
             }
         }
         return null;
+    }
+
+    /** Every form has four digits and two separators. Most other cells do not, and so need no pattern. */
+    private static boolean hasParts(String text) {
+        int digits = 0;
+        int separators = 0;
+        for (int at = 0; at < text.length(); at++) {
+            digits += Character.isDigit(text.charAt(at)) ? 1 : 0;
+            separators += Character.isLetterOrDigit(text.charAt(at)) ? 0 : 1;
+        }
+        return digits >= 4 && separators >= 2;
     }
 
     /** Whether a text starts as ISO 8601 does, so that it has one reading only. */
