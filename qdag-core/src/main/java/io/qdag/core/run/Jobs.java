@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -18,6 +19,7 @@ public final class Jobs {
 
     private static final String PREFIX = "qdag_";
     private static final int RUN_ID_LENGTH = 32;
+    private static final Pattern JOB_ID = Pattern.compile(PREFIX + "[0-9a-f]{32}_[0-9a-f]{32}");
 
     private final @Nullable Addresses addresses;
     private @Nullable String runId;
@@ -45,7 +47,7 @@ public final class Jobs {
 
     /** The run that a job id belongs to; empty for a foreign id. */
     public static Optional<String> runOf(String jobId) {
-        return jobId.matches(PREFIX + "[0-9a-f]{32}_[0-9a-f]{32}")
+        return JOB_ID.matcher(jobId).matches()
                 ? Optional.of(jobId.substring(PREFIX.length(), PREFIX.length() + RUN_ID_LENGTH))
                 : Optional.empty();
     }

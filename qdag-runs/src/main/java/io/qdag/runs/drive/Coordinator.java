@@ -353,9 +353,11 @@ public final class Coordinator implements DurableRuns, AutoCloseable {
         }
         // Watching before looking, so that an end between the two is not missed.
         try (Watchers.Watch watch = watchers.watch(id)) {
-            RunStore.Row row = find(id, owner, false);
-            if (row.status().hasEnded() || closed) {
-                return view(row);
+            if (closed || turns.woken(id).filter(run -> isVisible(run, owner)).isEmpty()) {
+                RunStore.Row row = find(id, owner, false);
+                if (row.status().hasEnded() || closed) {
+                    return view(row);
+                }
             }
             resume();
             return view(watch.await(patience).orElseGet(() -> find(id, owner, false)));
@@ -401,10 +403,14 @@ public final class Coordinator implements DurableRuns, AutoCloseable {
         return (ID.matcher(id).matches() && store.exists()
                         ? store.find(id, withValues)
                         : Optional.<RunStore.Row>empty())
-                .filter(row -> owner == null || owner.equals(row.header().owner()))
+                .filter(row -> isVisible(row.header(), owner))
                 .orElseThrow(() -> new QdagException(
                                 ErrorCode.UNKNOWN_RUN, "There is no run " + Json.preview(Json.text(id)) + ".")
                         .withHint("Runs are kept for " + Turn.RETENTION.toDays() + " days after they end."));
+    }
+
+    private static boolean isVisible(RunStore.Header run, @Nullable String owner) {
+        return owner == null || owner.equals(run.owner());
     }
 
     /** A run that is at work here shows what its nodes are doing now, rather than at its last save. */

@@ -58,6 +58,7 @@ final class Turns {
     private final String process = Jobs.newRunId();
     private final AtomicLong leases = new AtomicLong();
     private final Map<String, Turn> current = new ConcurrentHashMap<>();
+    private final Map<String, RunStore.Header> claimed = new ConcurrentHashMap<>();
     private final Map<Object, CompletableFuture<?>> unfinished = new ConcurrentHashMap<>();
     private volatile boolean closing;
 
@@ -83,6 +84,11 @@ final class Turns {
 
     Optional<Turn> of(String id) {
         return Optional.ofNullable(current.get(id));
+    }
+
+    /** A run that has been woken here. If this turn ends it, whoever watches already will be told. */
+    Optional<RunStore.Header> woken(String id) {
+        return Optional.ofNullable(claimed.get(id));
     }
 
     /** The turns whose runs are in the store. */
@@ -136,12 +142,16 @@ final class Turns {
      * @param lastLetter the text of the letter that woke it, if that is at hand
      */
     CompletableFuture<?> resume(RunStore.Claim claim, long claimedAt, @Nullable String lastLetter) {
+        String id = claim.header().id();
+        claimed.put(id, claim.header());
         return spawn(() -> {
             try {
                 return prepare(claim, claimedAt, lastLetter).map(this::drive);
             } catch (QdagException failure) {
-                leave(claim.header().id(), failure);
+                leave(id, failure);
                 return Optional.empty();
+            } finally {
+                claimed.remove(id);
             }
         });
     }
@@ -181,6 +191,7 @@ final class Turns {
             }
             Turn.Result result = turn.drive();
             if (result.row() != null) {
+                claimed.remove(turn.id());
                 watchers.finished(result.row(), result.state());
             }
             if (result.isDue() && !closing) {
