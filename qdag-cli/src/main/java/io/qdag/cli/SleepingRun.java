@@ -43,6 +43,7 @@ final class SleepingRun implements AutoCloseable {
         // The process ends when its hooks do, so this one stays until the run's jobs have been told to stop.
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             if (closed.getCount() > 0) {
+                err.println("Cancelling the run.");
                 waiter.interrupt();
                 awaitClosed();
             }

@@ -14,8 +14,12 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import tools.jackson.databind.JsonNode;
 
-/** The node type {@code JOB}, which sleeps until its callback comes. */
+/** The node type {@code JOB}, which sleeps until its callback or a hint comes. */
 final class JobNodes implements NodeType {
+    /** The value of a node that a hint woke. */
+    static final String LOOKED = "looked";
+
+    final BlockingQueue<String> ids = new LinkedBlockingQueue<>();
     /** The paths that callbacks are awaited at. */
     final BlockingQueue<String> callbacks = new LinkedBlockingQueue<>();
 
@@ -45,13 +49,14 @@ final class JobNodes implements NodeType {
             @Override
             public Step run(Inputs inputs) throws InterruptedException {
                 inputs.commit();
+                ids.add(inputs.jobId());
                 callbacks.add(URI.create(inputs.callbackUrl()).getPath());
                 return new Step.Suspend(Json.object(), null);
             }
 
             @Override
             public Step resume(Inputs inputs, JsonNode handle, Optional<JsonNode> payload) {
-                return new Step.Complete(payload.orElseThrow());
+                return new Step.Complete(payload.orElse(Json.text(LOOKED)));
             }
         };
     }

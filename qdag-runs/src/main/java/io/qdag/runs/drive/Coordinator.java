@@ -45,8 +45,6 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** One engine's durable runs: what callers ask of them. Any number of coordinators may share a store. */
 public final class Coordinator implements DurableRuns, AutoCloseable {
-    private static final Pattern ID = Pattern.compile("[0-9a-f]{32}");
-    private static final Pattern GRAPH_NAME = Pattern.compile("[\\w.@-]+");
     /** They differ between two tokens of one caller. */
     private static final List<String> TOKEN_CLAIMS = List.of("iat", "exp", "nbf", "jti", "auth_time");
 
@@ -62,6 +60,7 @@ public final class Coordinator implements DurableRuns, AutoCloseable {
     private final Watchers watchers = new Watchers();
     private final Turns turns;
     private final Sweeper sweeper;
+    private final Lookout lookout;
     private final CallbackAddresses addresses;
     private volatile boolean closed;
 
@@ -85,6 +84,7 @@ public final class Coordinator implements DurableRuns, AutoCloseable {
         this.addresses = new CallbackAddresses(store, host.runner().switchboard());
         this.turns = new Turns(store, host, programs, watchers, addresses, clock);
         this.sweeper = new Sweeper(store, turns, watchers, clock, host.adoptsRuns());
+        this.lookout = new Lookout(store, turns, watchers, this::resume);
     }
 
     @Override
@@ -167,22 +167,22 @@ public final class Coordinator implements DurableRuns, AutoCloseable {
 
     @Override
     public RunState await(String id, Duration patience) {
-        return await(id, null, patience);
+        return lookout.await(id, null, patience);
     }
 
     @Override
     public RunState follow(RunState from, Consumer<RunState> onWait) {
-        return follow(from, onWait, PROGRESS_INTERVAL);
+        return lookout.follow(from, onWait, PROGRESS_INTERVAL);
     }
 
     @Override
     public RunResult result(String id) {
-        return follow(await(id, PROGRESS_INTERVAL), _ -> {}, LONG_WAIT).resultOrThrow();
+        return lookout.follow(await(id, PROGRESS_INTERVAL), _ -> {}, LONG_WAIT).resultOrThrow();
     }
 
     @Override
     public RunState inspect(String id) {
-        return view(find(id, null, true));
+        return lookout.view(lookout.find(id, null, true));
     }
 
     @Override
@@ -192,12 +192,12 @@ public final class Coordinator implements DurableRuns, AutoCloseable {
 
     @Override
     public List<RunState> list(RunQuery query) {
-        return list(query, null);
+        return lookout.list(query, null);
     }
 
     @Override
     public Runs ownedBy(String owner) {
-        return new OwnedRuns(this, owner);
+        return new OwnedRuns(this, lookout, owner);
     }
 
     @Override
@@ -235,7 +235,7 @@ public final class Coordinator implements DurableRuns, AutoCloseable {
         closed = true;
         sweeper.stop(PATIENCE);
         turns.close(PATIENCE);
-        watchers.ids().forEach(id -> watchers.ended(id, null));
+        lookout.close();
     }
 
     private RunState begin(Submission submission, Caller caller, Function<Turn, RunState> drive) {
@@ -280,7 +280,7 @@ public final class Coordinator implements DurableRuns, AutoCloseable {
         if (!Objects.equals(first.header().requestHash(), ownership.requestHash())) {
             throw new QdagException(ErrorCode.KEY_REUSED, "This idempotency key was used for another graph or input.");
         }
-        return view(first);
+        return lookout.view(first);
     }
 
     private RunState driveFirst(Turn turn, boolean cancelsIfLeft) {
@@ -289,7 +289,7 @@ public final class Coordinator implements DurableRuns, AutoCloseable {
             return first.get();
         } catch (InterruptedException _) {
             if (!cancelsIfLeft) {
-                throw interrupted();
+                throw Lookout.interrupted();
             }
             turn.cancel();
             // The turn may have put the run to sleep just before.
@@ -297,7 +297,7 @@ public final class Coordinator implements DurableRuns, AutoCloseable {
                     .join()) {
                 cancel(turn.id());
             }
-            throw interrupted();
+            throw Lookout.interrupted();
         } catch (ExecutionException failure) {
             throw Failures.explain(Objects.requireNonNull(failure.getCause()));
         }
@@ -305,85 +305,24 @@ public final class Coordinator implements DurableRuns, AutoCloseable {
 
     private RunState stayThroughSleep(RunState first, List<RunObserver> observers, boolean cancelsIfLeft) {
         try {
-            return follow(
+            return lookout.follow(
                     first,
                     state -> observers.forEach(observer -> observer.onWait(state)),
                     observers.isEmpty() ? LONG_WAIT : PROGRESS_INTERVAL);
         } catch (QdagException failure) {
             if (cancelsIfLeft && Thread.interrupted()) {
                 cancel(first.id());
-                throw interrupted();
+                throw Lookout.interrupted();
             }
             throw failure;
         }
     }
 
-    /** The run is safe in the store, so an outage of that is no reason to give up. */
-    private RunState follow(RunState first, Consumer<RunState> onWait, Duration interval) {
-        RunState state = first;
-        while (state.result() == null && state.error() == null) {
-            if (closed) {
-                throw new QdagException(
-                        ErrorCode.UNAVAILABLE,
-                        "The engine was closed. The run " + first.id() + " is kept in the store.");
-            }
-            if (!state.status().hasEnded()) {
-                onWait.accept(state);
-            }
-            try {
-                state = await(first.id(), interval);
-            } catch (QdagException failure) {
-                if (Thread.currentThread().isInterrupted()) {
-                    throw interrupted();
-                }
-                if (failure.code() != ErrorCode.STORE_UNAVAILABLE) {
-                    throw failure;
-                }
-                if (!closed) {
-                    LockSupport.parkNanos(PROGRESS_INTERVAL.toNanos());
-                }
-            }
-        }
-        return state;
-    }
-
-    RunState await(String id, @Nullable String owner, Duration patience) {
-        if (!patience.isPositive() || !ID.matcher(id).matches()) {
-            return view(find(id, owner, false));
-        }
-        // Watching before looking, so that an end between the two is not missed.
-        try (Watchers.Watch watch = watchers.watch(id)) {
-            if (closed || turns.woken(id).filter(run -> isVisible(run, owner)).isEmpty()) {
-                RunStore.Row row = find(id, owner, false);
-                if (row.status().hasEnded() || closed) {
-                    return view(row);
-                }
-            }
-            resume();
-            return view(watch.await(patience).orElseGet(() -> find(id, owner, false)));
-        } catch (InterruptedException _) {
-            throw interrupted();
-        }
-    }
-
     RunState cancel(String id, @Nullable String owner) {
-        if (!find(id, owner, false).status().hasEnded()) {
+        if (!lookout.find(id, owner, false).status().hasEnded()) {
             post(id, new Message.Cancel());
         }
-        return await(id, owner, PATIENCE);
-    }
-
-    List<RunState> list(RunQuery query, @Nullable String owner) {
-        if (query.before() != null) {
-            find(query.before(), owner, false);
-        }
-        if (!store.exists()
-                || (query.graph() != null && !GRAPH_NAME.matcher(query.graph()).matches())) {
-            return List.of();
-        }
-        return store.list(query, owner).stream()
-                .map(row -> RunViews.of(row, Map.of()))
-                .toList();
+        return lookout.await(id, owner, PATIENCE);
     }
 
     private void post(String id, Message message) {
@@ -397,34 +336,5 @@ public final class Coordinator implements DurableRuns, AutoCloseable {
                 turns.of(id).ifPresent(turn -> turn.catchUp(receipt.number(), letter));
             }
         });
-    }
-
-    private RunStore.Row find(String id, @Nullable String owner, boolean withValues) {
-        return (ID.matcher(id).matches() && store.exists()
-                        ? store.find(id, withValues)
-                        : Optional.<RunStore.Row>empty())
-                .filter(row -> isVisible(row.header(), owner))
-                .orElseThrow(() -> new QdagException(
-                                ErrorCode.UNKNOWN_RUN, "There is no run " + Json.preview(Json.text(id)) + ".")
-                        .withHint("Runs are kept for " + Turn.RETENTION.toDays() + " days after they end."));
-    }
-
-    private static boolean isVisible(RunStore.Header run, @Nullable String owner) {
-        return owner == null || owner.equals(run.owner());
-    }
-
-    /** A run that is at work here shows what its nodes are doing now, rather than at its last save. */
-    private RunState view(RunStore.Row row) {
-        return RunViews.of(
-                row,
-                turns.of(row.header().id())
-                        .filter(_ -> row.status() == RunStatus.RUNNING)
-                        .map(turn -> turn.board().nodes())
-                        .orElseGet(() -> NodeBoard.read(row.nodes())));
-    }
-
-    private static QdagException interrupted() {
-        Thread.currentThread().interrupt();
-        return Failures.cancelled();
     }
 }

@@ -16,11 +16,13 @@ import tools.jackson.databind.JsonNode;
 /** The runs as they are to one owner: anyone else's are unknown. */
 final class OwnedRuns implements Runs {
     private final Coordinator all;
+    private final Lookout lookout;
     private final String owner;
     private final String digest;
 
-    OwnedRuns(Coordinator all, String owner) {
+    OwnedRuns(Coordinator all, Lookout lookout, String owner) {
         this.all = all;
+        this.lookout = lookout;
         this.owner = owner;
         this.digest = Digests.of(owner);
     }
@@ -38,7 +40,7 @@ final class OwnedRuns implements Runs {
 
     @Override
     public RunState await(String id, Duration patience) {
-        return all.await(id, digest, patience);
+        return lookout.await(id, digest, patience);
     }
 
     @Override
@@ -53,7 +55,7 @@ final class OwnedRuns implements Runs {
 
     @Override
     public List<RunState> list(RunQuery query) {
-        return all.list(query, digest);
+        return lookout.list(query, digest);
     }
 
     @Override

@@ -1,0 +1,160 @@
+package io.qdag.runs.drive;
+
+import io.qdag.api.RunRequest;
+import io.qdag.api.RunResult;
+import io.qdag.api.error.ErrorCode;
+import io.qdag.api.error.InvalidProjectException;
+import io.qdag.api.error.QdagException;
+import io.qdag.api.runs.RunQuery;
+import io.qdag.api.runs.RunState;
+import io.qdag.api.runs.RunStatus;
+import io.qdag.api.runs.Runs;
+import io.qdag.api.value.Json;
+import io.qdag.core.durable.DurableRuns;
+import io.qdag.core.durable.Store;
+import io.qdag.core.graph.Language;
+import io.qdag.core.run.Admission;
+import io.qdag.core.run.CallbackTokens;
+import io.qdag.core.run.Failures;
+import io.qdag.core.run.Jobs;
+import io.qdag.core.run.Plans;
+import io.qdag.core.run.RunObserver;
+import io.qdag.core.run.RunOptions;
+import io.qdag.core.yaml.SourceFile;
+import io.qdag.dag.RunClock;
+import io.qdag.dag.Snapshot;
+import io.qdag.runs.format.Digests;
+import io.qdag.runs.format.Message;
+import io.qdag.runs.pin.Programs;
+import io.qdag.runs.store.RunStore;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Finds stored runs, and waits for their ends. An owner is a digest, and null stands for one who sees every run. */
+final class Lookout {
+    private static final Pattern ID = Pattern.compile("[0-9a-f]{32}");
+    private static final Pattern GRAPH_NAME = Pattern.compile("[\\w.@-]+");
+    private static final Duration PAUSE = Duration.ofSeconds(1);
+
+    private final RunStore store;
+    private final Turns turns;
+    private final Watchers watchers;
+    private final Runnable startSweeping;
+    private volatile boolean closed;
+
+    Lookout(RunStore store, Turns turns, Watchers watchers, Runnable startSweeping) {
+        this.store = store;
+        this.turns = turns;
+        this.watchers = watchers;
+        this.startSweeping = startSweeping;
+    }
+
+    /** Ends all waits. */
+    void close() {
+        closed = true;
+        watchers.ids().forEach(id -> watchers.ended(id, null));
+    }
+
+    /** The run is safe in the store, so an outage of that is no reason to give up. */
+    RunState follow(RunState first, Consumer<RunState> onWait, Duration interval) {
+        RunState state = first;
+        while (state.result() == null && state.error() == null) {
+            if (closed) {
+                throw new QdagException(
+                        ErrorCode.UNAVAILABLE,
+                        "The engine was closed. The run " + first.id() + " is kept in the store.");
+            }
+            if (!state.status().hasEnded()) {
+                onWait.accept(state);
+            }
+            try {
+                state = await(first.id(), null, interval);
+            } catch (QdagException failure) {
+                if (Thread.currentThread().isInterrupted()) {
+                    throw interrupted();
+                }
+                if (failure.code() != ErrorCode.STORE_UNAVAILABLE) {
+                    throw failure;
+                }
+                if (!closed) {
+                    LockSupport.parkNanos(PAUSE.toNanos());
+                }
+            }
+        }
+        return state;
+    }
+
+    RunState await(String id, @Nullable String owner, Duration patience) {
+        if (!patience.isPositive() || !ID.matcher(id).matches()) {
+            return view(find(id, owner, false));
+        }
+        // Watching before looking, so that an end between the two is not missed.
+        try (Watchers.Watch watch = watchers.watch(id)) {
+            if (closed || turns.woken(id).filter(run -> isVisible(run, owner)).isEmpty()) {
+                RunStore.Row row = find(id, owner, false);
+                if (row.status().hasEnded() || closed) {
+                    return view(row);
+                }
+            }
+            startSweeping.run();
+            return view(watch.await(patience).orElseGet(() -> find(id, owner, false)));
+        } catch (InterruptedException _) {
+            throw interrupted();
+        }
+    }
+
+    List<RunState> list(RunQuery query, @Nullable String owner) {
+        if (query.before() != null) {
+            find(query.before(), owner, false);
+        }
+        if (!store.exists()
+                || (query.graph() != null && !GRAPH_NAME.matcher(query.graph()).matches())) {
+            return List.of();
+        }
+        return store.list(query, owner).stream()
+                .map(row -> RunViews.of(row, Map.of()))
+                .toList();
+    }
+
+    RunStore.Row find(String id, @Nullable String owner, boolean withValues) {
+        return (ID.matcher(id).matches() && store.exists()
+                        ? store.find(id, withValues)
+                        : Optional.<RunStore.Row>empty())
+                .filter(row -> isVisible(row.header(), owner))
+                .orElseThrow(() -> new QdagException(
+                                ErrorCode.UNKNOWN_RUN, "There is no run " + Json.preview(Json.text(id)) + ".")
+                        .withHint("Runs are kept for " + Turn.RETENTION.toDays() + " days after they end."));
+    }
+
+    private static boolean isVisible(RunStore.Header run, @Nullable String owner) {
+        return owner == null || owner.equals(run.owner());
+    }
+
+    /** A run that is at work here shows what its nodes are doing now, rather than at its last save. */
+    RunState view(RunStore.Row row) {
+        return RunViews.of(
+                row,
+                turns.of(row.header().id())
+                        .filter(_ -> row.status() == RunStatus.RUNNING)
+                        .map(turn -> turn.board().nodes())
+                        .orElseGet(() -> NodeBoard.read(row.nodes())));
+    }
+
+    static QdagException interrupted() {
+        Thread.currentThread().interrupt();
+        return Failures.cancelled();
+    }
+}
