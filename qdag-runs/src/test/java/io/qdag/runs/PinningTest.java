@@ -134,7 +134,6 @@ class PinningTest extends OnAStore {
         var waiter = CompletableFuture.supplyAsync(() -> command.runs.result(id), Thread::startVirtualThread);
         while (!waiter.isDone()) {
             command.settle();
-            Thread.yield();
         }
 
         assertThatThrownBy(waiter::join).hasMessageContainingAll("'user' of the source 'lake'", "left as it is");

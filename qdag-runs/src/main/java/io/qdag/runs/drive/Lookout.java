@@ -1,47 +1,21 @@
 package io.qdag.runs.drive;
 
-import io.qdag.api.RunRequest;
-import io.qdag.api.RunResult;
 import io.qdag.api.error.ErrorCode;
-import io.qdag.api.error.InvalidProjectException;
 import io.qdag.api.error.QdagException;
 import io.qdag.api.runs.RunQuery;
 import io.qdag.api.runs.RunState;
 import io.qdag.api.runs.RunStatus;
-import io.qdag.api.runs.Runs;
 import io.qdag.api.value.Json;
-import io.qdag.core.durable.DurableRuns;
-import io.qdag.core.durable.Store;
-import io.qdag.core.graph.Language;
-import io.qdag.core.run.Admission;
-import io.qdag.core.run.CallbackTokens;
 import io.qdag.core.run.Failures;
-import io.qdag.core.run.Jobs;
-import io.qdag.core.run.Plans;
-import io.qdag.core.run.RunObserver;
-import io.qdag.core.run.RunOptions;
-import io.qdag.core.yaml.SourceFile;
-import io.qdag.dag.RunClock;
-import io.qdag.dag.Snapshot;
-import io.qdag.runs.format.Digests;
-import io.qdag.runs.format.Message;
-import io.qdag.runs.pin.Programs;
 import io.qdag.runs.store.RunStore;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Finds stored runs, and waits for their ends. An owner is a digest, and null stands for one who sees every run. */
 final class Lookout {
