@@ -1,5 +1,6 @@
 package io.qdag.cli;
 
+import io.qdag.core.yaml.SourceFile;
 import io.qdag.api.error.Diagnostic;
 import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.InvalidProjectException;
@@ -193,9 +194,9 @@ final class JqCommand implements Callable<Integer> {
     }
 
     private int evaluate(String argument) {
-        Program program =
-                fromFile ? new Program(argument, read(Path.of(argument))) : new Program("<expression>", argument);
-        JqProgram compiled = program.compile();
+        var program = new JqText(
+                fromFile ? new SourceFile(argument, read(Path.of(argument))) : new SourceFile("<expression>", argument));
+        JqProgram compiled = program.compile(compiler());
         JsonNode[] variables = program.variables(compiled, variables());
         JqProgram layout = JqCompiler.standard().compile(sortKeys ? SORT_KEYS : ".");
         forEachInput(input -> {
@@ -312,46 +313,5 @@ final class JqCommand implements Callable<Integer> {
 
     private PrintWriter out() {
         return command.commandLine().getOut();
-    }
-
-    /** A program's text, for messages that point into it. */
-    private record Program(String name, String text) {
-        JqProgram compile() {
-            try {
-                return compiler().compile(text);
-            } catch (JqCompileException refusal) {
-                throw new InvalidProjectException(refusal.problems().stream()
-                        .map(problem -> new QdagException(ErrorCode.INVALID_EXPRESSION, problem.message())
-                                .withHint(problem.hint())
-                                .at(span(problem.start(), problem.end()))
-                                .toDiagnostic())
-                        .toList());
-            }
-        }
-
-        JsonNode[] variables(JqProgram compiled, Map<String, JsonNode> given) {
-            if (given.keySet().containsAll(compiled.freeVariables())) {
-                return compiled.freeVariables().stream().map(given::get).toArray(JsonNode[]::new);
-            }
-            throw new InvalidProjectException(compiled.reads().stream()
-                    .filter(read -> read.variable() != null && !given.containsKey(read.variable()))
-                    .map(this::undefined)
-                    .toList());
-        }
-
-        private Diagnostic undefined(JqRead read) {
-            return new QdagException(ErrorCode.UNKNOWN_VARIABLE, "$" + read.variable() + " is not defined.")
-                    .withHint("Give it a value with --arg or --argjson.")
-                    .at(span(read.start(), read.end()))
-                    .toDiagnostic();
-        }
-
-        SourceSpan span(int start, int end) {
-            int lineStart = text.lastIndexOf('\n', start - 1) + 1;
-            int line =
-                    1 + (int) text.chars().limit(start).filter(c -> c == '\n').count();
-            String lineText = text.substring(lineStart).lines().findFirst().orElse("");
-            return new SourceSpan(name, line, start - lineStart + 1, end - start, lineText);
-        }
     }
 }

@@ -47,7 +47,14 @@ public final class QdagCommand {
         // Not System.out, which would hide a failure to write from checkError.
         var out = new PrintWriter(new FileOutputStream(FileDescriptor.out), false, StandardCharsets.UTF_8);
         var err = new PrintWriter(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8);
-        System.exit(execute(out, err, arguments));
+        try {
+            System.exit(execute(out, err, arguments));
+        } catch (OutOfMemoryError _) {
+            // A run turns this into its own error. Loading and printing have no budget.
+            err.println("error[TOO_MUCH_MEMORY]\n  The process ran out of memory.\n"
+                    + "  Give Java a larger heap, as with JAVA_OPTS=-Xmx4g, and keep data in a source rather than a graph.");
+            System.exit(ExitStatus.FAILED);
+        }
     }
 
     /** Runs a command line and gives its exit status. */

@@ -1,5 +1,6 @@
 package io.qdag.cli;
 
+import tools.jackson.core.exc.StreamConstraintsException;
 import io.qdag.api.RunRequest;
 import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.QdagException;
@@ -102,6 +103,9 @@ final class RequestOptions {
                     ? "it is empty"
                     : failure.getOriginalMessage()
                             .replaceAll("(?s)\\s*\\(start marker.*|, from `.*`|\\s*\\(bound as.*", "");
+            if (failure instanceof StreamConstraintsException) {
+                throw new QdagException(ErrorCode.INVALID_INPUT, file.name() + " passes a limit: " + cause + ".");
+            }
             throw new QdagException(ErrorCode.INVALID_INPUT, "This is not valid JSON: " + cause)
                     .at(file.span(at, at))
                     .withHint(

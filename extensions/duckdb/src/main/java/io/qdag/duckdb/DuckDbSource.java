@@ -108,6 +108,13 @@ final class DuckDbSource implements SqlSource {
         } catch (CancellationException _) {
             throw closedError();
         } catch (ExecutionException failure) {
+            if (failure.getCause() instanceof OutOfMemoryError) {
+                throw new QdagException(
+                                ErrorCode.TOO_MUCH_MEMORY,
+                                "The process ran out of memory while source '" + name + "' read its files.",
+                                failure)
+                        .withHint("Give Java a larger heap. JSON rows under a key such as 'data' are read all at once.");
+            }
             throw failure.getCause() instanceof QdagException known
                     ? known
                     : new QdagException(ErrorCode.SOURCE_FAILED, "Source '" + name + "' could not start.", failure)

@@ -172,4 +172,11 @@ class DataFileTest {
     void aRowThatOnlyAddsUpOrOnlySoundsLikeATotalIsData(String content) throws Exception {
         assertThat(read("t.csv", content).path("data")).hasSize(4);
     }
+
+    @Test
+    void aStrayQuoteDoesNotPullALargeFileIntoMemory() {
+        assertThatThrownBy(() -> read("t.csv", "a,b¶x,1¶\"y,2¶" + "z,3¶".repeat(4_200_000)))
+                .hasMessageContaining("t.csv:3:")
+                .hasMessageContaining("longer than 16 MB");
+    }
 }

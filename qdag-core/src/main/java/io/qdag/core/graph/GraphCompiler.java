@@ -61,6 +61,7 @@ final class GraphCompiler {
                     Suggestions.hint(target.text(), entries.keySet()));
         }
         refuseCycles(nodes, problems);
+        CountedTables.check(nodes, problems);
         FragmentSafety.check(nodes, input.outline(), problems);
         return new GraphDefinition(
                 graph.get("name").text(),

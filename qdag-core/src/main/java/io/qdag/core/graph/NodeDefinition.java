@@ -1,5 +1,6 @@
 package io.qdag.core.graph;
 
+import java.util.Set;
 import io.qdag.api.error.SourceSpan;
 import io.qdag.api.node.Inputs;
 import io.qdag.api.node.Node;
@@ -35,6 +36,8 @@ public record NodeDefinition(
         boolean protectsInputs,
         Uses uses,
         Yaml.Entry written) {
+    private static final Set<String> TABLE_TYPES = Set.of("JOIN", "TRANSFORM", "PRIVATE");
+
     /** Every node whose value this one may come to need. */
     public List<String> mayDemand() {
         return Stream.of(
@@ -60,5 +63,10 @@ public record NodeDefinition(
                 assertion.check(value, inputs);
             }
         }
+    }
+
+    /** Whether its type is known to give a table, or a collection, whatever its inputs. */
+    public boolean yieldsTable() {
+        return !uses.templates().isEmpty() || TABLE_TYPES.contains(type);
     }
 }

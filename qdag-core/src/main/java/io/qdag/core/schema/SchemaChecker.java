@@ -1,5 +1,6 @@
 package io.qdag.core.schema;
 
+import java.util.List;
 import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.Suggestions;
 import io.qdag.core.yaml.Problems;
@@ -42,24 +43,14 @@ final class SchemaChecker {
 
     private static final Set<String> TYPE_NAMES =
             Set.of("array", "boolean", "integer", "null", "number", "object", "string");
+    private static final List<String> CHECKED_FORMATS = List.of("date", "date-time", "time", "duration", "email");
     private static final Map<String, Holds> KEYWORDS = new HashMap<>();
 
     static {
-        define(
-                Holds.SCHEMA,
-                "items",
-                "contains",
-                "additionalProperties",
-                "propertyNames",
-                "unevaluatedItems",
-                "unevaluatedProperties",
-                "not",
-                "if",
-                "then",
-                "else",
-                "contentSchema");
-        define(Holds.SCHEMA_LIST, "allOf", "anyOf", "oneOf", "prefixItems");
-        define(Holds.SCHEMA_MAP, "properties", "patternProperties", "dependentSchemas", "$defs", "definitions");
+        Subschemas.SINGLE.forEach(keyword -> define(Holds.SCHEMA, keyword));
+        Subschemas.LISTS.forEach(keyword -> define(Holds.SCHEMA_LIST, keyword));
+        Subschemas.MAPS.forEach(keyword -> define(Holds.SCHEMA_MAP, keyword));
+        define(Holds.SCHEMA, "contentSchema");
         define(Holds.TYPES, "type");
         define(Holds.NAMES, "required");
         define(Holds.LIST, "enum", "examples");
@@ -127,8 +118,20 @@ final class SchemaChecker {
                         hint != null ? hint : "The keys of an object are listed under 'properties'.");
             } else if (holds != null && !fits(holds, entry.value(), schema.path(keyword))) {
                 report(entry.value(), "'" + keyword + "' must be " + holds.description + ".", null);
+            } else if (keyword.equals("format")) {
+                checkFormat(entry.value(), schema.path(keyword).asString(""));
             }
         });
+    }
+
+    /** Other formats, such as OpenAPI's int64, are notes. A misspelt one would be a note too, and check nothing. */
+    private void checkFormat(Yaml yaml, String format) {
+        String meant = format.equals("timestamp")
+                ? "date-time"
+                : Suggestions.nearest(format, CHECKED_FORMATS).orElse(format);
+        if (!meant.equals(format)) {
+            report(yaml, "JSON Schema has no format '" + format + "'.", "Did you mean '" + meant + "'?");
+        }
     }
 
     private boolean fits(Holds holds, Yaml yaml, JsonNode value) {

@@ -16,7 +16,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Finds the schemas inside a schema. */
 final class Subschemas {
-    private static final List<String> SINGLE = List.of(
+    static final List<String> SINGLE = List.of(
             "items",
             "contains",
             "additionalProperties",
@@ -27,16 +27,11 @@ final class Subschemas {
             "if",
             "then",
             "else");
-    private static final List<String> SEVERAL = List.of(
-            "allOf",
-            "anyOf",
-            "oneOf",
-            "prefixItems",
-            "properties",
-            "patternProperties",
-            "dependentSchemas",
-            "$defs",
-            "definitions");
+    static final List<String> LISTS = List.of("allOf", "anyOf", "oneOf", "prefixItems");
+    static final List<String> MAPS =
+            List.of("properties", "patternProperties", "dependentSchemas", "$defs", "definitions");
+    private static final List<String> SEVERAL =
+            Stream.concat(LISTS.stream(), MAPS.stream()).toList();
 
     private Subschemas() {}
 

@@ -66,6 +66,17 @@ class MacrosTest {
                 .contains(cause);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"'$t | length > 0'", "{n: $t | length}", "{$do: [$t, length]}"})
+    void aTablesLengthIsNotTakenForItsRows(String expression) {
+        String table = "t: {type: SQLITE, sql: SELECT 1 AS n}\n";
+        assertThat(problem(engine(table + "out: {type: JQ, jq: " + expression + "}"))
+                        .message())
+                .contains("its length is 2");
+        assertThat(run(table + "out: {type: JQ, jq: " + expression.replace("$t", "$t.data") + "}"))
+                .isIn(json("true"), json("{n: 1}"), json("1"));
+    }
+
     @Test
     void anyNestingOfMacrosGivesWhatItsPartsSay() {
         var random = new Random(9);

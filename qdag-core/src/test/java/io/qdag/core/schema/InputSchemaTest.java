@@ -1,5 +1,6 @@
 package io.qdag.core.schema;
 
+import io.qdag.core.Specs;
 import static io.qdag.core.Specs.failure;
 import static io.qdag.core.Specs.graph;
 import static io.qdag.core.Specs.json;
@@ -85,5 +86,13 @@ class InputSchemaTest {
     void anInputWithListedKeysMustBeAnObject(String input) {
         assertThat(failure(taking("{required: [country], properties: {country: {}}}", "1"), input))
                 .hasMessageContaining("not an object");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"datetime", "date_time", "timestamp"})
+    void aMisspeltFormatDoesNotLoad(String format) {
+        assertThat(Specs.problem(taking("{properties: {at: {format: " + format + "}, n: {format: int64}}}", "."))
+                        .render())
+                .contains("Did you mean 'date-time'?");
     }
 }

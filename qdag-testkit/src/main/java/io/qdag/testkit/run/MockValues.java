@@ -15,8 +15,6 @@ import tools.jackson.databind.node.ObjectNode;
 /** Gives a mock the form that its node's value has, so that rows can stand for a table. */
 public final class MockValues {
     /** The types that yield a table without having SQL. */
-    private static final Set<String> TABLE_TYPES = Set.of("JOIN", "TRANSFORM", "PRIVATE");
-
     private MockValues() {}
 
     /** The value that a mock stands for. */
@@ -37,7 +35,7 @@ public final class MockValues {
                 return value;
             }
         }
-        if (!yieldsTable(node)) {
+        if (!node.yieldsTable()) {
             return mock;
         }
         if (field(node, "as") instanceof Yaml.Scalar form && form.text().equalsIgnoreCase("collection")) {
@@ -55,7 +53,7 @@ public final class MockValues {
     /** The shortest mock that stands for a value: its rows alone, if the columns follow from them. */
     public static JsonNode abbreviate(JsonNode value, NodeDefinition node) {
         JsonNode rows = value.path("data");
-        boolean followsFromRows = yieldsTable(node)
+        boolean followsFromRows = node.yieldsTable()
                 && rows.isArray()
                 && rows.valueStream().allMatch(JsonNode::isObject)
                 && Table.of(rows, node.name()).toJson().equals(value);
@@ -64,10 +62,6 @@ public final class MockValues {
 
     static boolean fansOut(NodeDefinition node) {
         return field(node, "forEach") != null;
-    }
-
-    private static boolean yieldsTable(NodeDefinition node) {
-        return !node.uses().templates().isEmpty() || TABLE_TYPES.contains(node.type());
     }
 
     private static @Nullable Yaml field(NodeDefinition node, String name) {

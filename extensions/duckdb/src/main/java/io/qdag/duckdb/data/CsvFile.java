@@ -95,10 +95,11 @@ final class CsvFile {
 
     void forEach(String delimiter, Consumer<Row> visitor) {
         long line = 1;
-        try (Reader reader = open();
+        try (var reader = new RowReader(open());
                 CSVParser parser = format(delimiter).parse(reader)) {
             for (CSVRecord record : parser) {
                 Origin.stopIfInterrupted();
+                reader.rowEnded();
                 var row = new Row(Arrays.asList(record.values()), line);
                 for (String cell : row.cells()) {
                     requireDecoded(cell, line);
@@ -107,6 +108,12 @@ final class CsvFile {
                 line = parser.getCurrentLineNumber() + 1;
             }
         } catch (UncheckedIOException failure) {
+            if (failure.getCause() instanceof RowReader.TooLong) {
+                throw origin.invalid(
+                        line,
+                        "This row is longer than " + (RowReader.LONGEST_ROW >> 20) + " MB.",
+                        "Look for a quote that is not closed.");
+            }
             throw failure.getCause() instanceof CSVException
                     ? origin.invalid(
                             line,

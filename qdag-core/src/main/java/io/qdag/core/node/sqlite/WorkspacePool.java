@@ -102,6 +102,9 @@ final class WorkspacePool implements AutoCloseable {
                     .collect(Collectors.toSet());
             return failure.withHint(Suggestions.hint(message.replaceFirst(".*[ .]", ""), columns));
         }
+        if (message.equals("too many SQL variables")) {
+            return failure.withHint("For over 250,000 values, read their node as a table: IN (SELECT id FROM node).");
+        }
         return message.equals("integer overflow") ? failure.withHint(SqliteValues.USE_DUCKDB) : failure;
     }
 }
