@@ -1,19 +1,14 @@
 package io.qdag.cli;
 
-import io.qdag.core.yaml.SourceFile;
-import io.qdag.api.error.Diagnostic;
 import io.qdag.api.error.ErrorCode;
-import io.qdag.api.error.InvalidProjectException;
 import io.qdag.api.error.QdagException;
-import io.qdag.api.error.SourceSpan;
 import io.qdag.api.function.FunctionLibrary;
 import io.qdag.api.value.Json;
-import io.qdag.jq.JqCompileException;
+import io.qdag.core.yaml.SourceFile;
 import io.qdag.jq.JqCompiler;
 import io.qdag.jq.JqContext;
 import io.qdag.jq.JqException;
 import io.qdag.jq.JqProgram;
-import io.qdag.jq.JqRead;
 import io.qdag.jq.runtime.Run;
 import io.qdag.jq.suite.TestFile;
 import io.qdag.jq.value.JqError;
@@ -195,7 +190,9 @@ final class JqCommand implements Callable<Integer> {
 
     private int evaluate(String argument) {
         var program = new JqText(
-                fromFile ? new SourceFile(argument, read(Path.of(argument))) : new SourceFile("<expression>", argument));
+                fromFile
+                        ? new SourceFile(argument, read(Path.of(argument)))
+                        : new SourceFile("<expression>", argument));
         JqProgram compiled = program.compile(compiler());
         JsonNode[] variables = program.variables(compiled, variables());
         JqProgram layout = JqCompiler.standard().compile(sortKeys ? SORT_KEYS : ".");

@@ -51,8 +51,9 @@ public final class QdagCommand {
             System.exit(execute(out, err, arguments));
         } catch (OutOfMemoryError _) {
             // A run turns this into its own error. Loading and printing have no budget.
-            err.println("error[TOO_MUCH_MEMORY]\n  The process ran out of memory.\n"
-                    + "  Give Java a larger heap, as with JAVA_OPTS=-Xmx4g, and keep data in a source rather than a graph.");
+            err.println(
+                    "error[TOO_MUCH_MEMORY]\n  The process ran out of memory.\n"
+                            + "  Give Java a larger heap, as with JAVA_OPTS=-Xmx4g, and keep data in a source rather than a graph.");
             System.exit(ExitStatus.FAILED);
         }
     }

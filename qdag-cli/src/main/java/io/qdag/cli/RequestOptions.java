@@ -1,6 +1,5 @@
 package io.qdag.cli;
 
-import tools.jackson.core.exc.StreamConstraintsException;
 import io.qdag.api.RunRequest;
 import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.QdagException;
@@ -23,6 +22,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.databind.JsonNode;
 
 /** The input and the caller of a run. */

@@ -113,7 +113,8 @@ final class DuckDbSource implements SqlSource {
                                 ErrorCode.TOO_MUCH_MEMORY,
                                 "The process ran out of memory while source '" + name + "' read its files.",
                                 failure)
-                        .withHint("Give Java a larger heap. JSON rows under a key such as 'data' are read all at once.");
+                        .withHint(
+                                "Give Java a larger heap. JSON rows under a key such as 'data' are read all at once.");
             }
             throw failure.getCause() instanceof QdagException known
                     ? known

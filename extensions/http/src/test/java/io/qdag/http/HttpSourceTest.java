@@ -254,4 +254,11 @@ class HttpSourceTest extends ServiceSpec {
         sourceSettings = Objects.requireNonNullElse(settings, "");
         assertThat(problem("path: /x")).contains(message).doesNotContain("secret");
     }
+
+    @Test
+    void aSixthRedirectIsNotFollowed() {
+        service.answers(call -> call.reply(302, "", "Location", "again"));
+        assertThat(failure("path: /old").summary()).contains("redirected more than 5 times");
+        assertThat(service.targets()).hasSize(6);
+    }
 }

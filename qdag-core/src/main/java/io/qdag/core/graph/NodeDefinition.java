@@ -1,6 +1,5 @@
 package io.qdag.core.graph;
 
-import java.util.Set;
 import io.qdag.api.error.SourceSpan;
 import io.qdag.api.node.Inputs;
 import io.qdag.api.node.Node;
@@ -9,6 +8,7 @@ import io.qdag.core.schema.ValueSchema;
 import io.qdag.core.yaml.Yaml;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

@@ -1,11 +1,11 @@
 package io.qdag.core.schema;
 
-import java.util.List;
 import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.Suggestions;
 import io.qdag.core.yaml.Problems;
 import io.qdag.core.yaml.Yaml;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;

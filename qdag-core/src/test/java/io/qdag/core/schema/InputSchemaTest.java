@@ -1,6 +1,5 @@
 package io.qdag.core.schema;
 
-import io.qdag.core.Specs;
 import static io.qdag.core.Specs.failure;
 import static io.qdag.core.Specs.graph;
 import static io.qdag.core.Specs.json;
@@ -11,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.qdag.core.Engine;
 import io.qdag.core.EngineBuilder;
+import io.qdag.core.Specs;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -6,7 +6,6 @@ import io.qdag.core.graph.GraphDefinition;
 import io.qdag.core.graph.GraphSet;
 import io.qdag.core.graph.NodeDefinition;
 import io.qdag.core.yaml.Yaml;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;

@@ -58,7 +58,9 @@ final class Numbers {
     /** How many digits follow the point in a text such as -12.50; 0 for any other. */
     private static int plainDecimals(String text) {
         int point = text.indexOf('.');
-        return point > 0 && isDigits(text.substring(0, point), text.startsWith("-") ? 1 : 0) && isDigits(text, point + 1)
+        return point > 0
+                        && isDigits(text.substring(0, point), text.startsWith("-") ? 1 : 0)
+                        && isDigits(text, point + 1)
                 ? text.length() - point - 1
                 : 0;
     }

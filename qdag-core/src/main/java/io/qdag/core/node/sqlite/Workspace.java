@@ -1,10 +1,10 @@
 package io.qdag.core.node.sqlite;
 
-import io.qdag.api.value.ColumnType;
-import io.qdag.api.value.Column;
 import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.QdagException;
 import io.qdag.api.value.Budget;
+import io.qdag.api.value.Column;
+import io.qdag.api.value.ColumnType;
 import io.qdag.api.value.Table;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -72,7 +72,8 @@ final class Workspace implements AutoCloseable {
                         .toList());
             }
             reader = new ResultReader(text.asksForFractions());
-            // Opens the first transaction. With auto-commit the driver would try a BEGIN of its own after each statement.
+            // Opens the first transaction. With auto-commit the driver would try a BEGIN of its own after each
+            // statement.
             connection.setAutoCommit(false);
             begin = connection.prepareStatement("BEGIN");
             rollback = connection.prepareStatement("ROLLBACK");
