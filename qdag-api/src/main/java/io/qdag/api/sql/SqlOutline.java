@@ -5,6 +5,7 @@ import io.qdag.api.error.QdagException;
 import io.qdag.api.sql.SqlToken.Kind;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -16,22 +17,6 @@ import java.util.Set;
  */
 public final class SqlOutline {
     private static final int MAX_DEPTH = 500;
-    private static final Set<String> CLAUSES = Set.of(
-            "SELECT",
-            "FROM",
-            "WHERE",
-            "GROUP",
-            "HAVING",
-            "WINDOW",
-            "QUALIFY",
-            "ORDER",
-            "LIMIT",
-            "OFFSET",
-            "FETCH",
-            "OPTION",
-            "UNION",
-            "INTERSECT",
-            "EXCEPT");
     private static final Set<String> OPERATOR_WORDS =
             Set.of("AND", "OR", "NOT", "IS", "LIKE", "BETWEEN", "FROM", "OVER");
     private static final Set<String> VALUE_WORDS = Set.of("END", "NULL", "TRUE", "FALSE");
@@ -39,6 +24,7 @@ public final class SqlOutline {
     private final String sql;
     private final List<SqlToken> tokens;
     private final int[] closers;
+    private final BitSet clauseStarts = new BitSet();
 
     /** The tokens from {@code from} up to {@code to}. */
     public record Range(int from, int to) {
@@ -70,6 +56,9 @@ public final class SqlOutline {
             if (open.size() > MAX_DEPTH) {
                 throw new QdagException(ErrorCode.TOO_DEEP, "The SQL nests more than " + MAX_DEPTH + " brackets.");
             }
+        }
+        for (int at = 0; at < closers.length; at++) {
+            clauseStarts.set(at, token(at).kind() == Kind.WORD && startsClause(at));
         }
     }
 
@@ -146,11 +135,12 @@ public final class SqlOutline {
 
     /** The position of the first clause keyword outside brackets, or the end of the range. */
     public int nextClause(Range range) {
-        int at = find(range, CLAUSES);
-        while (at < range.to() && !startsClause(at)) {
-            at = find(new Range(at + 1, range.to()), CLAUSES);
+        for (int at = range.from(); at < range.to(); at = closers[at] + 1) {
+            if (clauseStarts.get(at)) {
+                return at;
+            }
         }
-        return at;
+        return range.to();
     }
 
     /** The body of a query's own clause, such as {@code GROUP}, without its keywords. */
@@ -180,13 +170,16 @@ public final class SqlOutline {
     }
 
     private boolean startsClause(int at) {
-        return switch (token(at).text().toUpperCase(Locale.ROOT)) {
+        boolean isKeyword = switch (token(at).text().toUpperCase(Locale.ROOT)) {
             case "GROUP", "ORDER" -> is(at + 1, "BY");
             case "OPTION" -> is(at + 1, "(");
             case "WINDOW", "QUALIFY" -> is(at + 2, "AS", "(") || (at + 1 < tokens.size() && isCall(at + 1));
             case "FROM" -> !is(at - 1, "DISTINCT");
-            default -> !is(at - 1, "AS");
+            case "SELECT", "WHERE", "HAVING", "LIMIT", "OFFSET", "FETCH", "UNION", "INTERSECT", "EXCEPT" ->
+                !is(at - 1, "AS");
+            default -> false;
         };
+        return isKeyword && !is(at - 1, ".");
     }
 
     private Item item(Range item) {
