@@ -21,18 +21,14 @@ public final class NullStandIns {
     private NullStandIns() {}
 
     public static void refuseAggregatesOfThem(String source, SqlOutline sql, Table table) {
-        List<Item> items = sql.selectList();
-        if (items.size() != table.columns().size()) {
-            return;
-        }
-        for (int index = 0; index < items.size(); index++) {
+        for (int index = 0; index < table.columns().size(); index++) {
             Column column = table.columns().get(index);
             if (column.type() == ColumnType.NUMBER
-                    && Aggregates.occurIn(sql, items.get(index).expression())
                     && table.rows()
                             .valueStream()
                             .anyMatch(
-                                    row -> showsStandIn(row.path(column.name()).asDouble(0)))) {
+                                    row -> showsStandIn(row.path(column.name()).asDouble(0)))
+                    && isAggregate(sql, index, table.columns().size())) {
                 throw new QdagException(
                                 ErrorCode.SOURCE_FAILED,
                                 "Source '" + source + "' aggregated its stand-in for null as if it were a number.")
@@ -40,6 +36,12 @@ public final class NullStandIns {
                         .withHint("Filter the nulls out, or set the option enableNullHandling: true.");
             }
         }
+    }
+
+    private static boolean isAggregate(SqlOutline sql, int column, int columns) {
+        List<Item> items = sql.selectList();
+        return items.size() == columns
+                && Aggregates.occurIn(sql, items.get(column).expression());
     }
 
     private static boolean showsStandIn(double value) {
