@@ -59,13 +59,21 @@ class ManySleepersIT {
         // As the server would within a minute. Until then, the first reader of each dead index entry pays for it.
         execute("VACUUM ANALYZE");
         long before = rowsRead();
-        double among = resumeSome(store);
+        var among = new double[RESUMES];
+        var alone = new double[RESUMES];
+        try (Engine crowded = engine(store);
+                Engine empty = engine(Postgres.newDatabase())) {
+            // In turns, so that the machine's load weighs on both alike.
+            for (int index = 0; index < RESUMES; index++) {
+                among[index] = sleepAndResume(crowded, index);
+                alone[index] = sleepAndResume(empty, index);
+            }
+        }
         long rows = (rowsRead() - before) / RESUMES;
-        double alone = resumeSome(Postgres.newDatabase());
 
         System.out.printf(
                 "A resume read %d rows and took %.2f ms among %d sleeping runs, and %.2f ms alone.%n",
-                rows, among, SLEEPERS, alone);
+                rows, median(among), SLEEPERS, median(alone));
         assertThat(rows).as("rows read for each run").isBetween(1L, 50L);
     }
 
@@ -99,21 +107,19 @@ class ManySleepersIT {
         }
     }
 
-    /** The median milliseconds from a callback to its run's result. */
-    private double resumeSome(String address) throws Exception {
-        var nanos = new long[RESUMES];
-        try (Engine engine = engine(address)) {
-            for (int index = 0; index < RESUMES; index++) {
-                String id = putToSleep(engine);
-                String token = service.job(1).token();
-                long began = System.nanoTime();
-                engine.runs().deliver(token, Json.number(index));
-                assertThat(engine.runs().result(id).value().intValue()).isEqualTo(index);
-                nanos[index] = System.nanoTime() - began;
-            }
-        }
-        Arrays.sort(nanos);
-        return nanos[RESUMES / 2] / 1e6;
+    /** The milliseconds from a callback to its run's result. */
+    private double sleepAndResume(Engine engine, int answer) {
+        String id = putToSleep(engine);
+        String token = service.job(1).token();
+        long began = System.nanoTime();
+        engine.runs().deliver(token, Json.number(answer));
+        assertThat(engine.runs().result(id).value().intValue()).isEqualTo(answer);
+        return (System.nanoTime() - began) / 1e6;
+    }
+
+    private static double median(double[] values) {
+        Arrays.sort(values);
+        return values[values.length / 2];
     }
 
     private long rowsRead() throws Exception {
