@@ -20,6 +20,7 @@ import io.qdag.jq.value.Values;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.DoubleNode;
@@ -64,6 +65,25 @@ public final class JqProgram {
     /** What may affect the part of the output that lies under these keys. */
     public JqInfluences influences(List<String> keys) {
         return analyse(syntax -> JqInfluences.of(syntax, keys));
+    }
+
+    /** The constant keys of the object that the program ends by building, as in {@code .a | {b, c: 1}}; else none. */
+    public List<String> builtKeys() {
+        return analyse(JqProgram::builtKeys);
+    }
+
+    private static List<String> builtKeys(Syntax syntax) {
+        return switch (syntax) {
+            case Syntax.Pipe pipe -> builtKeys(pipe.right());
+            case Syntax.Bind bind -> builtKeys(bind.body());
+            case Syntax.Define define -> builtKeys(define.rest());
+            case Syntax.ObjectOf object ->
+                object.members().stream()
+                        .flatMap(member -> Stream.ofNullable(member.key().constantText()))
+                        .distinct()
+                        .toList();
+            default -> List.of();
+        };
     }
 
     // Parsing again at load is cheaper than keeping a tree for the life of every expression.

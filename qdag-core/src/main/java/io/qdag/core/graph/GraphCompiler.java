@@ -61,6 +61,7 @@ final class GraphCompiler {
                     Suggestions.hint(target.text(), entries.keySet()));
         }
         refuseCycles(nodes, problems);
+        JoinReaders.link(nodes);
         CountedTables.check(nodes, problems);
         FragmentSafety.check(nodes, input.outline(), problems);
         return new GraphDefinition(

@@ -69,4 +69,23 @@ public record NodeDefinition(
     public boolean yieldsTable() {
         return !uses.templates().isEmpty() || TABLE_TYPES.contains(type);
     }
+
+    NodeDefinition with(Node other) {
+        return new NodeDefinition(
+                name,
+                type,
+                description,
+                other,
+                dependencies,
+                fallback,
+                timeout,
+                attempts,
+                backoff,
+                output,
+                assertions,
+                caching,
+                protectsInputs,
+                uses,
+                written);
+    }
 }

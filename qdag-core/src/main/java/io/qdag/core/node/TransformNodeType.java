@@ -1,12 +1,14 @@
 package io.qdag.core.node;
 
 import io.qdag.api.definition.Field;
-import io.qdag.api.definition.Setting;
 import io.qdag.api.definition.Shape;
+import io.qdag.api.node.Dependency;
 import io.qdag.api.node.Expression;
 import io.qdag.api.node.Node;
 import io.qdag.api.node.NodeSpec;
 import io.qdag.api.node.NodeType;
+import io.qdag.core.expression.JqExpression;
+import io.qdag.jq.JqProgram;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -53,28 +55,29 @@ public final class TransformNodeType implements NodeType {
         }
         Function<String, @Nullable Expression> perRow =
                 field -> spec.get(field).isPresent() ? spec.rowExpression(spec.get(field)) : null;
+        Dependency from = spec.dependency(spec.get("from"));
+        Expression filter = perRow.apply("filter");
+        Expression select = perRow.apply("select");
         return new Transform(
-                spec.dependency(spec.get("from")),
-                perRow.apply("filter"),
-                perRow.apply("select"),
-                selectedColumns(spec.get("select")),
+                from,
+                filter,
+                select,
+                selectedColumns(select, spec.get("select").json()),
                 perRow.apply("sort"),
                 spec.get("descending").flag(false),
                 spec.get("page").isPresent() ? spec.expression(spec.get("page")) : null,
                 spec.get("as").text("table").equals("collection"));
     }
 
-    /** The columns of a {@code select} that is a plain mapping, each with the column that it copies, if it does. */
-    private static List<Transform.Selected> selectedColumns(Setting select) {
-        JsonNode written = select.json();
-        if (written.propertyNames().stream().anyMatch(key -> key.startsWith("$"))) {
+    /** The columns that a {@code select} spells out, each with the column that it copies, if a mapping shows one. */
+    private static List<Transform.Selected> selectedColumns(@Nullable Expression select, JsonNode written) {
+        if (!(select instanceof JqExpression jq)) {
             return List.of();
         }
-        return written.propertyStream()
-                .map(column -> {
-                    String expression = column.getValue().asString("").strip();
-                    return new Transform.Selected(
-                            column.getKey(), expression.matches("\\.\\w+") ? expression.substring(1) : null);
+        return jq.program().map(JqProgram::builtKeys).orElse(List.of()).stream()
+                .map(name -> {
+                    String expression = written.path(name).asString("").strip();
+                    return new Transform.Selected(name, expression.matches("\\.\\w+") ? expression.substring(1) : null);
                 })
                 .toList();
     }

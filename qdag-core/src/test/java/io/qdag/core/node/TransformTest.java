@@ -6,6 +6,7 @@ import static io.qdag.core.Specs.rows;
 import static io.qdag.core.Specs.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.qdag.core.Specs;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -53,5 +54,13 @@ class TransformTest {
     void whatIsNotATableIsNamed() {
         assertThat(failure("t: {type: LITERAL, value: [{}, 5]}\nout: {type: TRANSFORM, from: t}"))
                 .hasMessageContaining("Row 2 of 't' is a number");
+    }
+
+    @Test
+    void anEmptyResultKeepsTheColumnsOfASelectWrittenAsJq() {
+        assertThat(Specs.run("""
+                        t: {type: LITERAL, value: [{k: x, n: 1}]}
+                        out: {type: TRANSFORM, from: t, filter: .n > 1, select: '.n as $n | {k, twice: ($n * 2)}'}
+                        """).get("columns").findValuesAsString("name")).containsExactly("k", "twice");
     }
 }

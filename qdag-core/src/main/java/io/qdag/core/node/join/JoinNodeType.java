@@ -6,7 +6,6 @@ import io.qdag.api.node.Dependency;
 import io.qdag.api.node.Node;
 import io.qdag.api.node.NodeSpec;
 import io.qdag.api.node.NodeType;
-import io.qdag.api.node.Step;
 import java.util.List;
 import java.util.Set;
 
@@ -46,12 +45,6 @@ public final class JoinNodeType implements NodeType {
         String how = spec.get("how").text("inner");
         var join =
                 new HashJoin(keys, how.equals("left") || how.equals("full"), how.equals("right") || how.equals("full"));
-        return Node.pure(inputs -> {
-            List<Side> sides = dependencies.stream()
-                    .map(dependency -> new Side(dependency.name(), dependency.table(inputs)))
-                    .toList();
-            return new Step.Complete(JoinedTable.build(sides, keys, join.match(sides, inputs.budget()), inputs.budget())
-                    .toJson());
-        });
+        return new Join(dependencies, join, Set.of());
     }
 }

@@ -95,4 +95,20 @@ class JoinTest {
                         "keys: [k]")))
                 .hasSize(matches);
     }
+
+    @ParameterizedTest
+    @CsvSource(delimiterString = "=>", textBlock = """
+            type: TRANSFORM, from: both, select: {gain: (.after_n // 0) - (.before_n // 0)}
+            type: TRANSFORM, from: both, select: {gain: .after_n}
+            type: SQLITE, sql: 'SELECT after_n - coalesce(before_n, 0) AS gain FROM both'
+            type: SQLITE, sql: 'SELECT after_n AS gain FROM (SELECT n AS after_n FROM both)'
+            """)
+    void aBareEmptyListHasTheSharedColumnsThatTheJoinsReadersName(String reader) {
+        assertThat(rows("""
+                        after: {type: LITERAL, value: [{k: x, n: 5}]}
+                        before: {type: LITERAL, value: []}
+                        both: {type: JOIN, dependencies: [after, before], keys: [k], how: left}
+                        out: {%s}
+                        """.formatted(reader))).hasToString("[{\"gain\":5}]");
+    }
 }
