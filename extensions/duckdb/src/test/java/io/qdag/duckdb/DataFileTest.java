@@ -59,6 +59,7 @@ class DataFileTest {
             +4712345678¶+4787654321                     | ['+4712345678'] ['+4787654321']
             12345678901234567890¶12345678901234567891   | [12345678901234567890] [12345678901234567891]
             9007199254740993¶0.5                        | [9007199254740993.0] [0.5]
+            –5¶–3¶4                                     | [-5] [-3] [4]
             1.5e-3¶2                                    | [0.0015] [2.0]
             TRUE¶false                                  | [true] [false]
             2024-01-02¶2024-01-02 3:04 PM               | ['2024-01-02T00:00:00'] ['2024-01-02T15:04:00']
@@ -87,6 +88,7 @@ class DataFileTest {
             t.csv   | a,b¶x,1¶,¶Source: us,                  | 4 | total or a note
             t.csv   | a,b¶x,1¶y,2¶z,lots                     | 4 | "lots" in column 'b' does not fit a column of numbers
             t.csv   | a,b¶x,$5¶y,$6                          | 2 | not a plain one
+            t.csv   | a,b¶x,-5¶y,+1200000¶z,90               | 3 | a code or a number
             t.csv   | a,b¶x,12¶y,0E8                         | 3 | a code or a power of ten
             t.csv   | a;b¶x;1.234¶y;5                        | 2 | decimal mark or a thousands separator
             t.csv   | a,b¶x,01/01/2024¶y,01/02/2024          | 3 | day or the month first

@@ -25,7 +25,7 @@ final class Numbers {
     private static Pattern pattern(String thousands, String mark) {
         String groups = "[1-9]\\d{0,2}(?:[" + thousands + " '\u2019\u00a0\u202f]\\d{3})+|[1-9]\\d?(?:" + thousands
                 + "\\d\\d)+" + thousands + "\\d{3}";
-        return Pattern.compile("([-+\u2212]?)(" + groups + "|\\d*)(?:" + mark + "(\\d+))?([eE][-+]?\\d{1,3})?");
+        return Pattern.compile("([-+\u2212\u2013]?)(" + groups + "|\\d*)(?:" + mark + "(\\d+))?([eE][-+]?\\d{1,3})?");
     }
 
     /** The number in a text, spelt as SQL spells it; null if there is none. */

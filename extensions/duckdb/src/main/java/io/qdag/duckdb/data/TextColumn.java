@@ -47,7 +47,10 @@ final class TextColumn {
     private long dashes;
 
     private boolean hasMissingMarks;
-    private boolean hasCodes;
+    /** Negative numbers or fractions, which no column of codes has. */
+    private boolean hasAmounts;
+
+    private @Nullable Cell firstCode;
     private @Nullable Cell firstCodeOrPower;
     private @Nullable Cell firstWithTwoReadings;
 
@@ -80,7 +83,7 @@ final class TextColumn {
     /** The conventions that this column shows the file to follow: those that read it when their rivals do not. */
     Stream<Way> evidence() {
         return readings.keySet().stream()
-                .filter(way -> !hasCodes && values > 0 && readsAll(way) && !readsAll(way.rival()));
+                .filter(way -> firstCode == null && values > 0 && readsAll(way) && !readsAll(way.rival()));
     }
 
     /**
@@ -93,7 +96,10 @@ final class TextColumn {
             return Conversion.as(
                     declared == DeclaredType.BYTES ? "BLOB" : declared == DeclaredType.JSON ? "JSON" : "VARCHAR");
         }
-        if (declared == null && (values == codesOrPowers || hasCodes)) {
+        if (firstCode != null && hasAmounts && (readsAll(Way.POINT) || readsAll(Way.COMMA))) {
+            throw codeOrNumber(firstCode, "could be a code or a number");
+        }
+        if (declared == null && (values == codesOrPowers || firstCode != null)) {
             return values == 0 && !hasMissingMarks ? Conversion.NULLS : Conversion.TEXT;
         }
         List<Reading> fitting = readings.values().stream()
@@ -140,8 +146,12 @@ final class TextColumn {
         if (declared != null) {
             return;
         }
-        hasCodes |= (text.startsWith("0") || text.startsWith("+"))
-                && CODE.matcher(text).matches();
+        if (firstCode == null
+                && (text.startsWith("0") || text.startsWith("+"))
+                && CODE.matcher(text).matches()) {
+            firstCode = new Cell(text, line);
+        }
+        hasAmounts |= text.startsWith("-") || text.contains(".") || text.contains(",");
         if (fits && !plain && CODE_OR_POWER.matcher(text).matches()) {
             codesOrPowers++;
             firstCodeOrPower = Objects.requireNonNullElse(firstCodeOrPower, new Cell(text, line));
@@ -158,10 +168,7 @@ final class TextColumn {
     private Reading choose(List<Reading> fitting, Set<Way> conventions) {
         Reading first = fitting.getFirst();
         if (firstCodeOrPower != null) {
-            throw doubt(
-                    firstCodeOrPower,
-                    "could be a code or a power of ten",
-                    "Say which: columns: {" + name + ": string} or {" + name + ": number}.");
+            throw codeOrNumber(firstCodeOrPower, "could be a code or a power of ten");
         }
         if (firstWithTwoReadings == null || fitting.size() == 1) {
             return first;
@@ -211,6 +218,10 @@ final class TextColumn {
     private QdagException doubt(Cell cell, String problem, String hint) {
         return origin.invalid(
                 cell.line(), Origin.quoted(cell.text()) + " in column '" + name + "' " + problem + ".", hint);
+    }
+
+    private QdagException codeOrNumber(Cell cell, String problem) {
+        return doubt(cell, problem, "Say which: columns: {" + name + ": string} or {" + name + ": number}.");
     }
 
     private String asText() {
