@@ -38,7 +38,7 @@ public final class Drafts {
         }
     }
 
-    public static boolean isDraft(JsonNode value) {
+    static boolean isDraft(JsonNode value) {
         return value instanceof DraftObject object ? object.open : value instanceof DraftArray array && array.open;
     }
 

@@ -104,7 +104,7 @@ public class Meter {
     }
 
     /** Refuses a length that the JVM could not hold, whatever the budget. */
-    public static void requireFits(long length) {
+    static void requireFits(long length) {
         if (length > LONGEST) {
             throw new QdagException(ErrorCode.TOO_MUCH_MEMORY, "The expression builds a value that is too large.");
         }

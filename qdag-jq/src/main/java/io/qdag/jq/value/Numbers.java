@@ -23,7 +23,7 @@ public final class Numbers {
     static final long EXACT_IN_DOUBLE = 1L << 53;
 
     /** One multiplication cannot be interrupted, so its operands are bounded: this is some 79,000 digits. */
-    public static final int MOST_BITS = 1 << 18;
+    private static final int MOST_BITS = 1 << 18;
 
     private static final int MOST_DIGITS = MOST_BITS * 3 / 10;
 

@@ -5,7 +5,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Strings as jq sees them: sequences of code points. */
 public final class Texts {
-    public static final int REPLACEMENT = 0xFFFD;
+    private static final int REPLACEMENT = 0xFFFD;
 
     private Texts() {}
 

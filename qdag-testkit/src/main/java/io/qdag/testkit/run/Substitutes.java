@@ -83,7 +83,7 @@ public final class Substitutes implements StandIns {
     }
 
     /** The unknown among a node's dependencies, if there is one. */
-    public static Optional<UnknownValue> unknownInput(NodeDefinition node, Inputs inputs) {
+    private static Optional<UnknownValue> unknownInput(NodeDefinition node, Inputs inputs) {
         return UnknownValue.among(
                 IntStream.range(0, node.dependencies().size()).mapToObj(((Bindings) inputs)::dependency));
     }

@@ -42,7 +42,7 @@ import tools.jackson.databind.node.DecimalNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Turns a JDBC result into a table, with every digit kept, times in ISO 8601 and bytes in base64. */
-public final class ResultDecoder {
+final class ResultDecoder {
     /** DuckDB's infinite dates and times arrive as the ends of their range, which lie beyond this. */
     private static final int FARTHEST_YEAR = 290_000;
 
@@ -54,7 +54,7 @@ public final class ResultDecoder {
         this.budget = budget;
     }
 
-    public static Table decode(ResultSet rows, Page page, Budget budget) throws SQLException {
+    static Table decode(ResultSet rows, Page page, Budget budget) throws SQLException {
         ResultSetMetaData columns = rows.getMetaData();
         var names = new ArrayList<String>();
         var typeNames = new ArrayList<String>();
