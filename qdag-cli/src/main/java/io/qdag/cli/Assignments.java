@@ -17,7 +17,9 @@ import tools.jackson.databind.node.BooleanNode;
 import tools.jackson.databind.node.DecimalNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Applies {@code --set key=value}. The schema says what the text means, so {@code 007} stays text where text is due. */
+/**
+ * Applies {@code --set key=value}. The schema says what the text means, so {@code 007} stays text where text is due.
+ */
 final class Assignments {
     /** Only what would be written back the same way: {@code 007} and {@code 0E8} are codes. */
     private static final Pattern PLAIN_NUMBER = Pattern.compile("-?(0|[1-9]\\d{0,99})(\\.\\d{1,99})?");

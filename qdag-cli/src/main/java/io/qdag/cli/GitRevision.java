@@ -8,7 +8,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 
-/** A project's folder as it was at a git revision, in a temporary folder. The repository and its index are only read. */
+/**
+ * A project's folder as it was at a git revision, in a temporary folder. The repository and its index are only read.
+ */
 final class GitRevision implements AutoCloseable {
     private final Path scratch;
 

@@ -13,7 +13,9 @@ import java.util.Optional;
 final class TestUpdate {
     private TestUpdate() {}
 
-    /** Rewrites the cases that fail by their values alone, and gives the file as it then is; nothing if it is the same. */
+    /**
+     * Rewrites the cases that fail by their values alone, and gives the file as it then is; nothing if it is the same.
+     */
     static Optional<TestFile> apply(TestFile file, List<CaseResult> results, Path project, TestReport report) {
         var editor = new TestFileEditor(file);
         List<CaseResult> outdated = new ArrayList<>(

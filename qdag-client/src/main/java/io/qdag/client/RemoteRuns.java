@@ -65,7 +65,10 @@ final class RemoteRuns implements Runs {
         return state;
     }
 
-    /** Looks often at first, when there is most to tell, and keeps asking for a minute while the gateway is away or full. */
+    /**
+     * Looks often at first, when there is most to tell, and keeps asking for a minute while the gateway is away or
+     * full.
+     */
     @Override
     public RunState follow(RunState from, Consumer<RunState> onWait) {
         RunState state = from;

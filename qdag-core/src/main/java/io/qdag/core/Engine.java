@@ -82,7 +82,9 @@ public final class Engine implements GraphRunner {
                 : runner.run(current, request, options);
     }
 
-    /** Whether a graph may suspend, and would then sleep in the store. Without {@code qdag-runs} it sleeps in memory. */
+    /**
+     * Whether a graph may suspend, and would then sleep in the store. Without {@code qdag-runs} it sleeps in memory.
+     */
     public boolean isDurable(String graph) {
         return isDurable(plans, graph);
     }

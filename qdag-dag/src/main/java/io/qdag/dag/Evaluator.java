@@ -6,7 +6,9 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
-/** Makes runs, which share its clock, limits and workers. It is thread-safe, and starts no thread until one is needed. */
+/**
+ * Makes runs, which share its clock, limits and workers. It is thread-safe, and starts no thread until one is needed.
+ */
 public final class Evaluator implements AutoCloseable {
     private static final long WORKER_STACK_BYTES = 64L << 20;
 

@@ -248,7 +248,9 @@ public final class Graph<N, E> {
             return this;
         }
 
-        /** Bounds the node's own work: all its attempts, backoffs, sleep and callees, but no other node it waits for. */
+        /**
+         * Bounds the node's own work: all its attempts, backoffs, sleep and callees, but no other node it waits for.
+         */
         public NodeBuilder<N, E> timeout(Duration limit) {
             timeout = positive(limit);
             return this;

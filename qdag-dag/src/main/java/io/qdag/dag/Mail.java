@@ -30,7 +30,9 @@ final class Mail<V> {
         }
     }
 
-    /** The slot's oldest unused delivery. It stays until it is marked, so a crash during its resume does not lose it. */
+    /**
+     * The slot's oldest unused delivery. It stays until it is marked, so a crash during its resume does not lose it.
+     */
     @Nullable
     Delivery<V> next(Slot<?, V> slot) {
         Box<V> box = boxes.get(new Address(slot.path(), slot.attempt));

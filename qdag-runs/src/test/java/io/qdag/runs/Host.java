@@ -66,7 +66,9 @@ public final class Host implements AutoCloseable {
         runs = engine.runs();
     }
 
-    /** Dies at that step from now, counted from 0. A step is the moment before, or after, a write or an outside call. */
+    /**
+     * Dies at that step from now, counted from 0. A step is the moment before, or after, a write or an outside call.
+     */
     public void dieAtStep(int step) {
         stepsLeft.set(step);
     }

@@ -23,7 +23,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import tools.jackson.databind.JsonNode;
 
-/** Our side. The callback is held back until the run is asleep in the store, since an earlier one would save a write. */
+/**
+ * Our side. The callback is held back until the run is asleep in the store, since an earlier one would save a write.
+ */
 final class QdagExports implements Exports {
     private static final String GRAPH = """
             name: Export

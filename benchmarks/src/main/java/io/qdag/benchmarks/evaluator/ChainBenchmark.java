@@ -14,7 +14,9 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 
-/** Three trivial nodes in a row. A ParSeq task runs once, so its plan is built for each run; our graph is built once. */
+/**
+ * Three trivial nodes in a row. A ParSeq task runs once, so its plan is built for each run; our graph is built once.
+ */
 @Comparison(value = "evaluator-chain", iterationMillis = 500)
 @State(Scope.Thread)
 @BenchmarkMode(Mode.AverageTime)

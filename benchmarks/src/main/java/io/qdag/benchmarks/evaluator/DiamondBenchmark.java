@@ -16,7 +16,10 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 
-/** One trivial node, 98 that read it, and their sum. The peer hands the first value on with {@code flatMap}, which costs it less than a shared task. */
+/**
+ * One trivial node, 98 that read it, and their sum. The peer hands the first value on with {@code flatMap}, which costs
+ * it less than a shared task.
+ */
 @Comparison(value = "evaluator-diamond", iterationMillis = 500)
 @State(Scope.Thread)
 @BenchmarkMode(Mode.AverageTime)

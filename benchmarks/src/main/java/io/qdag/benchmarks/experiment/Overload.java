@@ -8,7 +8,9 @@ import java.util.Locale;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Offers a gateway, on a core of its own, half of what that core can do, then three times as much as it can, then half. */
+/**
+ * Offers a gateway, on a core of its own, half of what that core can do, then three times as much as it can, then half.
+ */
 final class Overload {
     private static final Duration WARM_UP = Duration.ofSeconds(45);
     private static final Duration STAGE = Duration.ofSeconds(5);

@@ -25,7 +25,10 @@ import java.util.Locale;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** The experiment of LinkedIn's QDAG paper: a run's time less its time in calls to Pinot, against load, when grouping by a column with few values and by one with many. */
+/**
+ * The experiment of LinkedIn's QDAG paper: a run's time less its time in calls to Pinot, against load, when grouping by
+ * a column with few values and by one with many.
+ */
 final class PinotOverhead {
     private static final int[] RATES = {25, 50, 100, 150};
     private static final Duration STAGE = Duration.ofSeconds(12);
@@ -113,7 +116,9 @@ final class PinotOverhead {
         return plot;
     }
 
-    /** A call's time includes our client's own work, which overhead so leaves out. This difference leaves out nothing. */
+    /**
+     * A call's time includes our client's own work, which overhead so leaves out. This difference leaves out nothing.
+     */
     private void compareWithHandWritten(Engine engine) throws Exception {
         HandWritten peer = HandWritten.on(PinotProcess.BROKER);
         Agreement.require(Json.write(engine.execute(LOW).value()), Json.write(peer.growth("eu")));

@@ -8,7 +8,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Watches a gateway's memory for ten minutes. No two inputs are alike and one in fifty is invalid, so that anything kept by value, or left behind by an error, would show. */
+/**
+ * Watches a gateway's memory for ten minutes. No two inputs are alike and one in fifty is invalid, so that anything
+ * kept by value, or left behind by an error, would show.
+ */
 final class Soak {
     private static final int MINUTES = 10;
     private static final int PER_SECOND = 200;

@@ -18,7 +18,10 @@ import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Threads;
 import org.openjdk.jmh.infra.BenchmarkParams;
 
-/** Requests a second from callers that never pause. The server has a JVM of its own; the callers and the broker share another. Every reply is compared with the right one. */
+/**
+ * Requests a second from callers that never pause. The server has a JVM of its own; the callers and the broker share
+ * another. Every reply is compared with the right one.
+ */
 @Comparison(value = "gateway", iterationMillis = 6000)
 @State(Scope.Benchmark)
 @BenchmarkMode(Mode.Throughput)

@@ -13,7 +13,9 @@ import java.util.List;
 import java.util.Set;
 import tools.jackson.databind.node.ArrayNode;
 
-/** Answers at once with a new table. It is declared as blocking, so the engine treats it as it would a remote source. */
+/**
+ * Answers at once with a new table. It is declared as blocking, so the engine treats it as it would a remote source.
+ */
 final class InstantSource implements SqlSource {
     private static final List<Column> COLUMNS =
             List.of(new Column("countryCode", ColumnType.STRING), new Column("headcount", ColumnType.INTEGER));

@@ -12,11 +12,16 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
-/** Answers the headcount graph's two queries on loopback, with all the fields of Pinot 0.11's replies. It shares the machine with what is measured, so it does as little as it can. */
+/**
+ * Answers the headcount graph's two queries on loopback, with all the fields of Pinot 0.11's replies. It shares the
+ * machine with what is measured, so it does as little as it can.
+ */
 public final class StandInBroker implements AutoCloseable {
-    private static final String REPLY = """
+    private static final String BEFORE_ROWS = """
             {"resultTable":{"dataSchema":{"columnNames":["countryCode","headcount"],"columnDataTypes":["STRING","LONG"]},\
-            "rows":[%s]},"exceptions":[],"numServersQueried":1,"numServersResponded":1,"numSegmentsQueried":1,\
+            "rows":[""";
+    private static final String AFTER_ROWS = """
+            ]},"exceptions":[],"numServersQueried":1,"numServersResponded":1,"numSegmentsQueried":1,\
             "numSegmentsProcessed":1,"numSegmentsMatched":1,"numConsumingSegmentsQueried":0,\
             "numConsumingSegmentsProcessed":0,"numConsumingSegmentsMatched":0,"numDocsScanned":3310,\
             "numEntriesScannedInFilter":0,"numEntriesScannedPostFilter":3310,"numGroupsLimitReached":false,\
@@ -79,6 +84,6 @@ public final class StandInBroker implements AutoCloseable {
         String rows = countries.stream()
                 .map(country -> "[\"" + country.code() + "\"," + country.headcount() + "]")
                 .collect(Collectors.joining(","));
-        return Wire.encode("HTTP/1.1 200 OK", REPLY.formatted(rows));
+        return Wire.encode("HTTP/1.1 200 OK", BEFORE_ROWS + rows + AFTER_ROWS);
     }
 }

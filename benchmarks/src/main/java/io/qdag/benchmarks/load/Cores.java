@@ -2,7 +2,9 @@ package io.qdag.benchmarks.load;
 
 import java.util.List;
 
-/** Keeps the last core for what is measured and the others for its surroundings, as separate hosts would. Linux only. */
+/**
+ * Keeps the last core for what is measured and the others for its surroundings, as separate hosts would. Linux only.
+ */
 public final class Cores {
     private Cores() {}
 

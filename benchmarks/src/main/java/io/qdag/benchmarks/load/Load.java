@@ -7,6 +7,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** Two ways to make load, each for a set time. */
 public final class Load {
@@ -30,7 +31,7 @@ public final class Load {
      */
     public static void open(Stage... stages) {
         var random = new Random(1);
-        var failure = new AtomicReference<Exception>();
+        var failure = new AtomicReference<@Nullable Exception>();
         var room = new Semaphore(MOST_IN_FLIGHT);
         long end = System.nanoTime();
         for (Stage stage : stages) {
@@ -56,7 +57,7 @@ public final class Load {
 
     /** Has each caller start a call as soon as its last has ended. This finds a capacity, but hides stalls. */
     public static void closed(int callers, Duration length, Call call) {
-        var failure = new AtomicReference<Exception>();
+        var failure = new AtomicReference<@Nullable Exception>();
         long end = System.nanoTime() + length.toNanos();
         try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
             for (int caller = 0; caller < callers; caller++) {
@@ -70,7 +71,7 @@ public final class Load {
         throwIfAny(failure);
     }
 
-    private static void make(Call call, long due, AtomicReference<Exception> failure) {
+    private static void make(Call call, long due, AtomicReference<@Nullable Exception> failure) {
         try {
             call.make(due);
         } catch (Exception thrown) {
@@ -78,7 +79,7 @@ public final class Load {
         }
     }
 
-    private static void throwIfAny(AtomicReference<Exception> failure) {
+    private static void throwIfAny(AtomicReference<@Nullable Exception> failure) {
         if (failure.get() != null) {
             throw new IllegalStateException("A call failed.", failure.get());
         }

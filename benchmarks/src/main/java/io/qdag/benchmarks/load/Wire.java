@@ -5,7 +5,10 @@ import java.io.IOException;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 
-/** One HTTP/1.1 connection whose messages are small and state their length. A general client would cost as much CPU as the server that it measures, on the same cores. */
+/**
+ * One HTTP/1.1 connection whose messages are small and state their length. A general client would cost as much CPU as
+ * the server that it measures, on the same cores.
+ */
 public final class Wire implements AutoCloseable {
     private static final String LENGTH = "\r\nContent-Length: ";
     private static final String BLANK_LINE = "\r\n\r\n";

@@ -23,7 +23,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
-/** Files as people save them give the clean file's rows, or an error with the line and the cause. In the tables, ¶ ends a line. */
+/**
+ * Files as people save them give the clean file's rows, or an error with the line and the cause. In the tables, ¶ ends
+ * a line.
+ */
 class DataFileTest {
     @TempDir
     private Path folder;

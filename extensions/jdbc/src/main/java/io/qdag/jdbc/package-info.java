@@ -1,4 +1,6 @@
-/** The {@code jdbc} source: pooled, read-only, cancellable queries. What differs between engines is in {@code vendor}. */
+/**
+ * The {@code jdbc} source: pooled, read-only, cancellable queries. What differs between engines is in {@code vendor}.
+ */
 @NullMarked
 package io.qdag.jdbc;
 

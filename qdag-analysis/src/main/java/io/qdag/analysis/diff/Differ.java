@@ -147,7 +147,9 @@ public final class Differ {
                 .toList();
     }
 
-    /** What makes two cases the same run. A table's file is in another folder in each version, so its path is left out. */
+    /**
+     * What makes two cases the same run. A table's file is in another folder in each version, so its path is left out.
+     */
     private static List<?> identity(Scenario scenario) {
         var tables = new HashMap<String, JsonNode>();
         scenario.tables().forEach((name, table) -> tables.put(name, table.isString() ? Json.nullValue() : table));

@@ -38,7 +38,9 @@ public record Impact(List<Dependent> dependents) {
                 .toList());
     }
 
-    /** Every graph that reads a table of a source, and their callers. Case and any schema before the name are ignored. */
+    /**
+     * Every graph that reads a table of a source, and their callers. Case and any schema before the name are ignored.
+     */
     public static Impact ofTable(GraphSet graphs, String table) {
         String name = table.substring(table.lastIndexOf('.') + 1);
         Predicate<NodeDefinition> reads = node -> Written.tables(node).stream()

@@ -23,7 +23,9 @@ record Columns(List<Known> all) {
                 .findFirst();
     }
 
-    /** Whether a name is certainly absent. One like {@code count(*)} never is, since each source spells it its own way. */
+    /**
+     * Whether a name is certainly absent. One like {@code count(*)} never is, since each source spells it its own way.
+     */
     boolean lacks(String name, boolean caseMatters) {
         return PLAIN_NAME.matcher(name).matches()
                 && all.stream()

@@ -14,7 +14,10 @@ import java.util.Optional;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
 
-/** Works out each node's columns from its select list, its {@code select} or its constant rows. In doubt, it says nothing. */
+/**
+ * Works out each node's columns from its select list, its {@code select} or its constant rows. In doubt, it says
+ * nothing.
+ */
 final class KnownColumns {
     private static final Set<String> SQL_TYPES = Set.of("PINOT", "SQL", "BIGQUERY", "SQLITE", "DUCKDB");
 

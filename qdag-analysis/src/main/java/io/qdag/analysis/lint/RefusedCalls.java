@@ -12,7 +12,9 @@ import java.util.Optional;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
 
-/** Calls whose input the callee refuses whatever its values are: a key that it does not list, or one that is missing. */
+/**
+ * Calls whose input the callee refuses whatever its values are: a key that it does not list, or one that is missing.
+ */
 final class RefusedCalls implements Rule {
     private static final String CODE = "REFUSED_CALL";
 

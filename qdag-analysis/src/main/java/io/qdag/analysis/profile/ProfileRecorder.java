@@ -55,7 +55,9 @@ public final class ProfileRecorder {
         }
     }
 
-    /** Measures the graphs that are served, which may change. Runs of any other, such as a caller's own, are ignored. */
+    /**
+     * Measures the graphs that are served, which may change. Runs of any other, such as a caller's own, are ignored.
+     */
     public ProfileRecorder(Supplier<GraphSet> served) {
         this.served = served;
         this.tallies = tallies(served.get(), null);

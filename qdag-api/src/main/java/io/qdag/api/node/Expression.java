@@ -2,6 +2,7 @@ package io.qdag.api.node;
 
 import io.qdag.api.error.QdagException;
 import io.qdag.api.value.Footprint;
+import java.util.List;
 import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
 
@@ -29,6 +30,9 @@ public interface Expression {
 
     /** Evaluates a {@link NodeSpec#rowExpression}. */
     JsonNode evaluateOn(JsonNode row, Inputs inputs);
+
+    /** The constant keys of the object that it ends by building, if any: the columns to give a table without rows. */
+    List<String> builtKeys();
 
     /** An error, placed at this expression, for a value that the node cannot use. */
     QdagException invalid(String message);

@@ -17,7 +17,9 @@ public interface SourceType {
     /** The fields beyond {@code type} and {@code concurrency}, which every source has. */
     List<Field> fields();
 
-    /** Every dialect that its SQL sources speak, so that SQL can be bound for one that only a gateway has configured. */
+    /**
+     * Every dialect that its SQL sources speak, so that SQL can be bound for one that only a gateway has configured.
+     */
     default List<SqlDialect> dialects() {
         return List.of();
     }

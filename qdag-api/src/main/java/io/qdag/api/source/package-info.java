@@ -1,4 +1,6 @@
-/** Sources: the stores and services that {@code qdag.yaml} names, and the only outside things that a graph can reach. */
+/**
+ * Sources: the stores and services that {@code qdag.yaml} names, and the only outside things that a graph can reach.
+ */
 @NullMarked
 package io.qdag.api.source;
 

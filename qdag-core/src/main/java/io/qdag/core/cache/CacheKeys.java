@@ -13,7 +13,9 @@ import java.util.UUID;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 
-/** Names a reply by everything that it could depend on. A hash, so that the shared tier holds no SQL, claim or secret. */
+/**
+ * Names a reply by everything that it could depend on. A hash, so that the shared tier holds no SQL, claim or secret.
+ */
 final class CacheKeys {
     /** They differ between two tokens of one caller, and say nothing of what that caller may see. */
     private static final Set<String> TOKEN_CLAIMS = Set.of("iat", "exp", "nbf", "jti", "auth_time");

@@ -62,7 +62,9 @@ public final class ConfiguredSource {
         return concurrency;
     }
 
-    /** What the source is pointed at, secrets included, so to be hashed and never shown; null if it was made in code. */
+    /**
+     * What the source is pointed at, secrets included, so to be hashed and never shown; null if it was made in code.
+     */
     public JsonNode settings() {
         return settings;
     }

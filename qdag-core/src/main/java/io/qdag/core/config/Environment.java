@@ -9,7 +9,9 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Fills in {@code ${NAME}} and {@code ${NAME:-default}}. It works on parsed values, so a secret cannot add structure. */
+/**
+ * Fills in {@code ${NAME}} and {@code ${NAME:-default}}. It works on parsed values, so a secret cannot add structure.
+ */
 final class Environment {
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{([A-Za-z_]\\w*)(?::-([^}]*))?}");
 

@@ -55,6 +55,11 @@ public final class JqExpression implements Expression {
     }
 
     @Override
+    public List<String> builtKeys() {
+        return program == null ? List.of() : program.builtKeys();
+    }
+
+    @Override
     public QdagException invalid(String message) {
         return new QdagException(ErrorCode.INVALID_VALUE, message).at(source.span());
     }

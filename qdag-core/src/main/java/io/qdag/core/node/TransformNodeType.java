@@ -7,8 +7,6 @@ import io.qdag.api.node.Expression;
 import io.qdag.api.node.Node;
 import io.qdag.api.node.NodeSpec;
 import io.qdag.api.node.NodeType;
-import io.qdag.core.expression.JqExpression;
-import io.qdag.jq.JqProgram;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -71,10 +69,10 @@ public final class TransformNodeType implements NodeType {
 
     /** The columns that a {@code select} spells out, each with the column that it copies, if a mapping shows one. */
     private static List<Transform.Selected> selectedColumns(@Nullable Expression select, JsonNode written) {
-        if (!(select instanceof JqExpression jq)) {
+        if (select == null) {
             return List.of();
         }
-        return jq.program().map(JqProgram::builtKeys).orElse(List.of()).stream()
+        return select.builtKeys().stream()
                 .map(name -> {
                     String expression = written.path(name).asString("").strip();
                     return new Transform.Selected(name, expression.matches("\\.\\w+") ? expression.substring(1) : null);

@@ -28,7 +28,9 @@ import tools.jackson.databind.JsonNode;
 
 /** Takes a node's request to its stand-in, the cache or the source, and tells the run's observers. */
 final class SourceCalls {
-    /** A shared call is stopped when its last waiter leaves; the source is told a time that later waiters can use too. */
+    /**
+     * A shared call is stopped when its last waiter leaves; the source is told a time that later waiters can use too.
+     */
     private static final Duration LEAST_SHARED_TIMEOUT = Duration.ofSeconds(60);
 
     private final Configuration configuration;

@@ -8,7 +8,10 @@ import java.util.Optional;
 
 /** What a test or a rehearsal puts in place of nodes and sources. It is called concurrently. */
 public interface StandIns {
-    /** A node to run in place of this one. The original's {@code output}, {@code assert} and {@code onError} still apply. */
+    /**
+     * A node to run in place of this one. The original's {@code output}, {@code assert} and {@code onError} still
+     * apply.
+     */
     default Optional<Node> replacement(PlannedNode node, String path) {
         return Optional.empty();
     }

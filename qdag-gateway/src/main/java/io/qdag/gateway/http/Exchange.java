@@ -144,7 +144,9 @@ public final class Exchange {
         return kept;
     }
 
-    /** Whether the gateway is only waiting for the requests in flight, which a long one should take as its cue to end. */
+    /**
+     * Whether the gateway is only waiting for the requests in flight, which a long one should take as its cue to end.
+     */
     public boolean isDraining() {
         return !request.getConnectionMetaData().getConnector().getServer().isRunning();
     }
@@ -197,7 +199,9 @@ public final class Exchange {
         out.finish();
     }
 
-    /** Sends a piece of a 200 reply at once, for a caller who reads it as it grows. It ends when the endpoint returns. */
+    /**
+     * Sends a piece of a 200 reply at once, for a caller who reads it as it grows. It ends when the endpoint returns.
+     */
     public void stream(String contentType, byte[] piece) throws IOException {
         if (!response.isCommitted()) {
             response.setStatus(200);

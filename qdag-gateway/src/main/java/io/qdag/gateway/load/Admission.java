@@ -79,7 +79,9 @@ public final class Admission {
         }
     }
 
-    /** One graph never fills the last tenth of a share, so that its stuck source leaves room for the holder's others. */
+    /**
+     * One graph never fills the last tenth of a share, so that its stuck source leaves room for the holder's others.
+     */
     private static void addShare(List<Claim> claims, Scope scope, Object holder, String graph, long limit) {
         claims.add(new Claim(new Key(scope, holder, null), 1, limit));
         claims.add(new Claim(new Key(scope, holder, graph), 1, limit - limit / 10));

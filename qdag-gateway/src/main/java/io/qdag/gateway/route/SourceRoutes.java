@@ -33,7 +33,9 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Lends the gateway's SQL sources to an admin's own engine, which then needs neither their secrets nor their network. */
+/**
+ * Lends the gateway's SQL sources to an admin's own engine, which then needs neither their secrets nor their network.
+ */
 public final class SourceRoutes implements Routes {
     private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(60);
 

@@ -14,7 +14,9 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** One use of a builtin, and the ways to make a filter of it. Each way blames this use for the errors that it raises. */
+/**
+ * One use of a builtin, and the ways to make a filter of it. Each way blames this use for the errors that it raises.
+ */
 final class Call {
     private final String name;
     private final Filter[] arguments;

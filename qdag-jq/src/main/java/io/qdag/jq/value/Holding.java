@@ -20,7 +20,9 @@ public class Holding implements AutoCloseable {
         this.start = meter.temporary;
     }
 
-    /** How much of {@code made} bytes a value may account for. The walk is bounded by them, so its cost is amortised. */
+    /**
+     * How much of {@code made} bytes a value may account for. The walk is bounded by them, so its cost is amortised.
+     */
     static long share(JsonNode value, long made) {
         return made <= WORTH_MEASURING && value.isContainer() ? made : Footprint.of(value, made);
     }

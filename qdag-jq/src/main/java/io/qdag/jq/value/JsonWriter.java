@@ -34,7 +34,9 @@ public final class JsonWriter {
         return value instanceof StringNode ? value.stringValue() : write(value, meter);
     }
 
-    /** The start of a value's text: right for {@code length} characters, at a cost that the value's size cannot raise. */
+    /**
+     * The start of a value's text: right for {@code length} characters, at a cost that the value's size cannot raise.
+     */
     public static String prefix(JsonNode value, int length) {
         var writer = new JsonWriter(new Meter(Budget.UNLIMITED), length, "");
         writer.value(value, 0);

@@ -6,7 +6,10 @@ import java.util.List;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
-/** How far a run has come, clocks aside. Where two snapshots agree on it, a crash would repeat the same work from either. */
+/**
+ * How far a run has come, clocks aside. Where two snapshots agree on it, a crash would repeat the same work from
+ * either.
+ */
 record Progress(Map<String, List<Object>> nodes) {
     static Progress of(Snapshot<JsonNode> snapshot) {
         var nodes = new HashMap<String, List<Object>>();

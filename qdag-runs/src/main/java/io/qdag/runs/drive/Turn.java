@@ -141,7 +141,9 @@ final class Turn implements Checkpoints<JsonNode> {
         stretch.run().cancel();
     }
 
-    /** Hands over letters while the run is at work. If that fails the run is put back, and its next turn tries again. */
+    /**
+     * Hands over letters while the run is at work. If that fails the run is put back, and its next turn tries again.
+     */
     void catchUp(long number, @Nullable String inHand) {
         try {
             mailbox.catchUp(number, inHand);

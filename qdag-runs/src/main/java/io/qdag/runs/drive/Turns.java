@@ -283,7 +283,10 @@ final class Turns {
         return new Turn(store, clock, identity, lease, saved, board, stretch, mailbox);
     }
 
-    /** Ends a run that cannot go on, if that is for this process to say. Its snapshot and letters are kept, to be examined. */
+    /**
+     * Ends a run that cannot go on, if that is for this process to say. Its snapshot and letters are kept, to be
+     * examined.
+     */
     private void giveUp(RunStore.Claim claim, QdagException failure) {
         String id = claim.header().id();
         String cancel = new Message.Cancel().write();

@@ -9,7 +9,9 @@ import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import org.jdbi.v3.core.Handle;
 
-/** Brings the schema up to date. A change to it is a new {@code migration-N.sql}; one that was released never changes. */
+/**
+ * Brings the schema up to date. A change to it is a new {@code migration-N.sql}; one that was released never changes.
+ */
 final class Migrations {
     static final int LATEST = 1;
 

@@ -238,7 +238,10 @@ public final class TestFileEditor {
                 .map(_ -> result);
     }
 
-    /** The end of the last line before an offset that holds more than a comment. A block ends where the next thing starts. */
+    /**
+     * The end of the last line before an offset that holds more than a comment. A block ends where the next thing
+     * starts.
+     */
     private int contentEnd(int offset) {
         int end = offset;
         while (true) {

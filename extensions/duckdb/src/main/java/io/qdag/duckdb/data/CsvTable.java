@@ -88,7 +88,9 @@ final class CsvTable implements TableData {
         }
     }
 
-    /** What the file's other columns show. Failing that, 1.234 has a decimal point unless semicolons suggest otherwise. */
+    /**
+     * What the file's other columns show. Failing that, 1.234 has a decimal point unless semicolons suggest otherwise.
+     */
     private static Set<Way> conventions(List<TextColumn> columns, String delimiter) {
         Set<Way> shown = columns.stream().flatMap(TextColumn::evidence).collect(Collectors.toCollection(HashSet::new));
         if (!shown.contains(Way.COMMA) && !delimiter.equals(";")) {

@@ -19,7 +19,9 @@ final class QueryGuard {
                 array_to_string(list_distinct(regexp_extract_all(tree, '"function_name":"([^"]*)"', 1)), ' ')
             FROM (SELECT json_serialize_sql(?::VARCHAR, skip_default := true, skip_empty := true) AS tree)""";
 
-    /** Functions that change or show the engine's state, or run SQL given as text. Settings already stop file access. */
+    /**
+     * Functions that change or show the engine's state, or run SQL given as text. Settings already stop file access.
+     */
     private static final Pattern FORBIDDEN = Pattern.compile(
             "(enable|disable|truncate|create|destroy|register|deregister|duckdb|pragma|arrow)_\\w+|(force_)?checkpoint"
                     + "|query(_table)?|json_execute_serialized_sql|json_serialize_plan|current_setting|which_secret"

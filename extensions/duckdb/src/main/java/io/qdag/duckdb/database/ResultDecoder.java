@@ -142,7 +142,9 @@ final class ResultDecoder {
         };
     }
 
-    /** Inside a struct or map only the driver's objects are to be had, so a time that they may have moved is refused. */
+    /**
+     * Inside a struct or map only the driver's objects are to be had, so a time that they may have moved is refused.
+     */
     private static ZonedDateTime inMachineZone(LocalDateTime time, boolean hadZone) {
         ZoneId zone = ZoneId.systemDefault();
         ZoneOffsetTransition change = zone.getRules().getTransition(hadZone ? time : time.minusHours(1));

@@ -50,7 +50,9 @@ public final class RequestEncoder {
         }
     }
 
-    /** The parser takes {@code ["a"]} for {@code "a"}, so a graph would work until the day that its list had two items. */
+    /**
+     * The parser takes {@code ["a"]} for {@code "a"}, so a graph would work until the day that its list had two items.
+     */
     private static void refuseStrayArrays(JsonNode message, Descriptor type) throws InvalidProtocolBufferException {
         if (ReplyDecoder.hasOwnForm(type)) {
             return;

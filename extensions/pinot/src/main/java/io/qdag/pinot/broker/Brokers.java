@@ -63,8 +63,7 @@ public final class Brokers implements AutoCloseable {
             }
         }
         // Connecting is given little time, for failover's sake, and a burst of requests can use that up at a broker
-        // that
-        // is well. The last broker has no successor, so it is tried again.
+        // that is well. The last broker has no successor, so it is tried again.
         for (int tries = 1; ; tries++) {
             try {
                 return queryAt(order.getLast(), query);

@@ -48,7 +48,9 @@ final class Literals {
         return "replace('" + value.replace("'", "''" + marker) + "', '" + marker + "', '')";
     }
 
-    /** Pinot wraps a bare integer to 64 bits and rounds a bare fraction to a double. In quotes, it reads every digit. */
+    /**
+     * Pinot wraps a bare integer to 64 bits and rounds a bare fraction to a double. In quotes, it reads every digit.
+     */
     private static boolean losesDigits(String number) {
         if (number.length() <= DIGITS_THAT_ALWAYS_FIT
                 || !DECIMAL.matcher(number).matches()) {

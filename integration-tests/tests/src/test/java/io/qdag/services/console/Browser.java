@@ -111,7 +111,9 @@ final class Browser implements AutoCloseable {
         new Actions(driver).sendKeys(keys).perform();
     }
 
-    /** Scripts' errors and breaches of the content security policy since the last call. Refused requests are neither. */
+    /**
+     * Scripts' errors and breaches of the content security policy since the last call. Refused requests are neither.
+     */
     List<String> errors() {
         return driver.manage().logs().get("browser").getAll().stream()
                 .map(LogEntry::getMessage)

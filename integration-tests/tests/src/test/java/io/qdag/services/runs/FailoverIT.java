@@ -179,7 +179,10 @@ class FailoverIT {
         return send("GET", "/v1/runs/" + id, "");
     }
 
-    /** The job service. A job's result is its number. It races with the reply to the submission, or comes after all faults. */
+    /**
+     * The job service. A job's result is its number. It races with the reply to the submission, or comes after all
+     * faults.
+     */
     private void submit(HttpExchange exchange) throws IOException {
         try (exchange) {
             JsonNode body = Json.mapper().readTree(exchange.getRequestBody());

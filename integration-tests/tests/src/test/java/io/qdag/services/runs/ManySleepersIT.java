@@ -24,7 +24,10 @@ import java.util.concurrent.Executors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What a sleeping run costs. The work of a resume is judged by the rows that PostgreSQL reads, which load cannot change. */
+/**
+ * What a sleeping run costs. The work of a resume is judged by the rows that PostgreSQL reads, which load cannot
+ * change.
+ */
 class ManySleepersIT {
     private static final int SLEEPERS = 100_000;
     private static final int FIRST = 2_000;

@@ -48,7 +48,9 @@ final class WorkspacePool implements AutoCloseable {
         }
     }
 
-    /** What SQLite finds wrong with a query before it looks at any table. This also loads SQLite before a run needs it. */
+    /**
+     * What SQLite finds wrong with a query before it looks at any table. This also loads SQLite before a run needs it.
+     */
     synchronized Optional<String> syntaxError(String sql) {
         try {
             empty = empty != null ? empty : Databases.open();
