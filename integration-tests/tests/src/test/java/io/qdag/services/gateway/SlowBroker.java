@@ -16,10 +16,10 @@ final class SlowBroker implements AutoCloseable {
     static final String GRAPH =
             "{name: Query, target: rows, nodes: {rows: {type: PINOT, d2: olap, sql: 'SELECT id FROM t WHERE n = {{$QDAG_INPUT.n}}'}}}";
 
-    private static final byte[] REPLY = ("""
+    private static final byte[] REPLY = """
             {"resultTable": {"dataSchema": {"columnNames": ["id"], "columnDataTypes": ["LONG"]}, "rows": [[%s]]},
              "exceptions": [], "numServersQueried": 1, "numServersResponded": 1, "numGroupsLimitReached": false}
-            """).formatted(LARGE_ID).getBytes(StandardCharsets.UTF_8);
+            """.formatted(LARGE_ID).getBytes(StandardCharsets.UTF_8);
 
     final Set<String> traceparents = ConcurrentHashMap.newKeySet();
 
