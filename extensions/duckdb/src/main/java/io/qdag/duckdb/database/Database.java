@@ -118,9 +118,9 @@ public final class Database implements AutoCloseable {
     }
 
     /**
-     * Runs a query over tables of its own.
+     * Runs a query over views of its own.
      *
-     * @param temporary makes temporary tables, which only this query can see, and which end with it
+     * @param temporary makes temporary views, which only this query can see, and which end with it
      */
     public Table query(Filler temporary, String sql, Page page, Duration timeout, Budget budget)
             throws InterruptedException {

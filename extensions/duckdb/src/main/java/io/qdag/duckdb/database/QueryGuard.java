@@ -25,7 +25,7 @@ final class QueryGuard {
     private static final Pattern FORBIDDEN = Pattern.compile(
             "(enable|disable|truncate|create|destroy|register|deregister|duckdb|pragma|arrow)_\\w+|(force_)?checkpoint"
                     + "|query(_table)?|json_execute_serialized_sql|json_serialize_plan|current_setting|which_secret"
-                    + "|write_log|sleep_ms|seq_scan",
+                    + "|write_log|sleep_ms|seq_scan|qdag_rows",
             Pattern.CASE_INSENSITIVE);
 
     private QueryGuard() {}

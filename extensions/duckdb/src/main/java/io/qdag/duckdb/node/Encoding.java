@@ -5,37 +5,46 @@ import io.qdag.duckdb.database.Database;
 import java.sql.SQLException;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import org.duckdb.DuckDBAppender;
+import org.duckdb.DuckDBColumnType;
+import org.duckdb.DuckDBLogicalType;
+import org.duckdb.DuckDBWritableVector;
 import tools.jackson.databind.JsonNode;
 
 /**
  * How a column's values get into DuckDB.
  *
- * @param reading gives the SQL that turns the stored column into the one that queries see
+ * @param reading gives the SQL that turns the column that is sent into the one that queries see
  */
-record Encoding(String storedType, Writer writer, UnaryOperator<String> reading) {
+record Encoding(Type sentType, Writer writer, UnaryOperator<String> reading) {
     /** The SQL of a column that has no value to tell its type by. It fits wherever a query uses it. */
     static final String UNTYPED = "NULL";
 
-    /** Appends a value that is not null. */
+    /** Makes a native object, which its caller closes. */
+    @FunctionalInterface
+    interface Type {
+        DuckDBLogicalType create() throws SQLException;
+    }
+
+    /** Sends a value that is not null. */
     @FunctionalInterface
     interface Writer {
-        void write(DuckDBAppender appender, JsonNode value) throws SQLException;
+        void write(DuckDBWritableVector vector, int row, JsonNode value);
     }
 
-    static Encoding direct(String type, Writer writer) {
-        return new Encoding(type, writer, column -> column);
+    static Encoding direct(DuckDBColumnType type, Writer writer) {
+        return new Encoding(() -> DuckDBLogicalType.of(type), writer, column -> column);
     }
 
-    /** For the types that the appender does not take. */
+    /** For the types that a vector does not take. */
     static Encoding throughText(String type, Function<JsonNode, String> text) {
-        return new Encoding(
-                "VARCHAR", (appender, value) -> appender.append(text.apply(value)), column -> column + "::" + type);
+        return direct(DuckDBColumnType.VARCHAR, (vector, row, value) -> vector.setString(row, text.apply(value)))
+                .readAs(column -> column + "::" + type);
     }
 
-    /** A column that stores nothing. */
+    /** A column that sends nothing. */
     static Encoding constant(String sql) {
-        return new Encoding("BOOLEAN", (appender, _) -> appender.appendNull(), _ -> sql);
+        return direct(DuckDBColumnType.BOOLEAN, (vector, row, _) -> vector.setNull(row))
+                .readAs(_ -> sql);
     }
 
     /** A column that fails the queries that read it, and no others. */
@@ -43,5 +52,9 @@ record Encoding(String storedType, Writer writer, UnaryOperator<String> reading)
         var sql = new SqlBuilder().append("error(");
         Database.DIALECT.appendText(sql, reason);
         return constant(sql.append(")::" + type).build().text());
+    }
+
+    Encoding readAs(UnaryOperator<String> sql) {
+        return new Encoding(sentType, writer, sql);
     }
 }

@@ -14,14 +14,16 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import org.duckdb.DuckDBColumnType;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 
 /** Chooses for a column the DuckDB type that gives all of its values back. */
 final class Encodings {
-    private static final Encoding TEXT =
-            Encoding.direct("VARCHAR", (appender, value) -> appender.append(value.stringValue()));
+    private static final Encoding TEXT = Encoding.direct(
+            DuckDBColumnType.VARCHAR, (vector, row, value) -> vector.setString(row, value.stringValue()));
 
     private static final int NANOS_PER_MICRO = 1000;
 
@@ -37,7 +39,9 @@ final class Encodings {
         }
         String place = "the column '" + column.name() + "' of '" + table + "'";
         return switch (column.type()) {
-            case BOOLEAN -> Encoding.direct("BOOLEAN", (appender, value) -> appender.append(value.booleanValue()));
+            case BOOLEAN ->
+                Encoding.direct(
+                        DuckDBColumnType.BOOLEAN, (vector, row, value) -> vector.setBoolean(row, value.booleanValue()));
             case INTEGER -> NumberEncodings.ofIntegers(values);
             case NUMBER ->
                 NumberEncodings.ofFractions(values)
@@ -60,7 +64,7 @@ final class Encodings {
                                 text -> Base64.getEncoder()
                                         .encodeToString(Base64.getDecoder().decode(text))
                                         .equals(text))
-                        ? new Encoding("VARCHAR", TEXT.writer(), stored -> "from_base64(" + stored + ")")
+                        ? TEXT.readAs(sent -> "from_base64(" + sent + ")")
                         : TEXT;
             case JSON ->
                 values.isEmpty() ? Encoding.constant(Encoding.UNTYPED) : Encoding.throughText("JSON", Json::write);
@@ -70,17 +74,20 @@ final class Encodings {
     /** Times that no one type holds, as when only some have a zone, stay text. */
     private static Encoding ofTimestamps(List<JsonNode> values) {
         if (all(values, text -> fitsMicroseconds(LocalDateTime.parse(text)))) {
-            return Encoding.direct(
-                    "TIMESTAMP",
-                    (appender, value) -> appender.appendEpochMicros(
-                            micros(LocalDateTime.parse(value.stringValue()).atOffset(ZoneOffset.UTC))));
+            return throughMicros(
+                    "make_timestamp", text -> LocalDateTime.parse(text).atOffset(ZoneOffset.UTC));
         }
         if (all(values, text -> fitsMicroseconds(OffsetDateTime.parse(text).toLocalDateTime()))) {
-            return Encoding.direct(
-                    "TIMESTAMPTZ",
-                    (appender, value) -> appender.appendEpochMicros(micros(OffsetDateTime.parse(value.stringValue()))));
+            return throughMicros("make_timestamptz", OffsetDateTime::parse);
         }
         return TEXT;
+    }
+
+    private static Encoding throughMicros(String function, Function<String, OffsetDateTime> parse) {
+        return Encoding.direct(
+                        DuckDBColumnType.BIGINT,
+                        (vector, row, value) -> vector.setLong(row, micros(parse.apply(value.stringValue()))))
+                .readAs(sent -> function + "(" + sent + ")");
     }
 
     private static long micros(OffsetDateTime time) {

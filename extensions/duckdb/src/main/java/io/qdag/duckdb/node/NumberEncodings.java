@@ -2,9 +2,10 @@ package io.qdag.duckdb.node;
 
 import io.qdag.duckdb.database.Database;
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
+import org.duckdb.DuckDBColumnType;
+import org.duckdb.DuckDBLogicalType;
 import tools.jackson.databind.JsonNode;
 
 /** The narrowest DuckDB types that keep every digit of a column of numbers. */
@@ -17,13 +18,15 @@ final class NumberEncodings {
     private static final int PLACES_OF_A_PRINTED_DOUBLE = 10;
 
     private static final Encoding DOUBLES = Encoding.direct(
-            "DOUBLE", (appender, value) -> appender.append(value.numberValue().doubleValue()));
+            DuckDBColumnType.DOUBLE,
+            (vector, row, value) -> vector.setDouble(row, value.numberValue().doubleValue()));
 
     private NumberEncodings() {}
 
     static Encoding ofIntegers(List<JsonNode> values) {
         if (values.stream().allMatch(JsonNode::canConvertToLong)) {
-            return Encoding.direct("BIGINT", (appender, value) -> appender.append(value.longValue()));
+            return Encoding.direct(
+                    DuckDBColumnType.BIGINT, (vector, row, value) -> vector.setLong(row, value.longValue()));
         }
         boolean huge =
                 values.stream().allMatch(value -> value.bigIntegerValue().abs().bitLength() < 2 * Long.SIZE);
@@ -46,12 +49,10 @@ final class NumberEncodings {
         }
         if (wholeDigits + places <= Database.DECIMAL_DIGITS) {
             int scale = places;
-            return Optional.of(Encoding.direct(
-                    "DECIMAL(" + Database.DECIMAL_DIGITS + ", " + scale + ")", (appender, value) -> {
-                        BigInteger units = value.decimalValue().setScale(scale).unscaledValue();
-                        appender.appendDecimal(
-                                units.longValue(), units.shiftRight(Long.SIZE).longValue());
-                    }));
+            return Optional.of(new Encoding(
+                    () -> DuckDBLogicalType.decimal(Database.DECIMAL_DIGITS, scale),
+                    (vector, row, value) -> vector.setBigDecimal(row, value.decimalValue()),
+                    column -> column));
         }
         if (values.stream().allMatch(JsonNode::isIntegralNumber)) {
             return Optional.of(ofIntegers(values));

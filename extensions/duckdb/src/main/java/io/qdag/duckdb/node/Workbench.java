@@ -26,14 +26,15 @@ final class Workbench implements AutoCloseable {
     /** The engine interrupts a node whose time is up. */
     private static final Duration UNTIL_INTERRUPTED = ChronoUnit.MILLENNIA.getDuration();
 
+    private final RowScans scans = new RowScans();
     private @Nullable Database database;
     private boolean closed;
 
     Table query(String sql, Map<String, Table> tables, Budget budget) throws InterruptedException {
-        try {
+        try (RowScans.Offer offer = scans.offer()) {
             return withoutFiller(database()
                     .query(
-                            connection -> load(connection, sql, tables, budget),
+                            connection -> defineViews(connection, offer, sql, tables, budget),
                             sql,
                             ALL_ROWS,
                             UNTIL_INTERRUPTED,
@@ -92,7 +93,7 @@ final class Workbench implements AutoCloseable {
                 database = Database.open(
                         "DuckDB",
                         new Database.Limits(MEMORY, Runtime.getRuntime().availableProcessors()),
-                        _ -> {});
+                        scans::register);
             } catch (SQLException failure) {
                 throw new QdagException(ErrorCode.INTERNAL, "DuckDB could not start.", failure)
                         .withDetail(failure.getMessage());
@@ -101,11 +102,12 @@ final class Workbench implements AutoCloseable {
         return database;
     }
 
-    private static void load(DuckDBConnection connection, String sql, Map<String, Table> tables, Budget budget)
+    private static void defineViews(
+            DuckDBConnection connection, RowScans.Offer offer, String sql, Map<String, Table> tables, Budget budget)
             throws SQLException {
         var inputs = new ArrayList<InputTable>();
         for (Map.Entry<String, Table> table : tables.entrySet()) {
-            inputs.add(new InputTable(connection, table.getKey(), table.getValue(), budget));
+            inputs.add(new InputTable(connection, offer, table.getKey(), table.getValue(), budget));
         }
         new MissingColumns(connection, sql, inputs, budget).supply();
     }

@@ -13,6 +13,7 @@ import io.qdag.api.value.Budget;
 import io.qdag.api.value.Json;
 import io.qdag.api.value.Table;
 import io.qdag.core.Engine;
+import java.lang.ref.WeakReference;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -107,6 +108,7 @@ class DuckDbNodeTest {
             [{n: 0.12345678901234567890123456789012345678901}] => SELECT sum(n) FROM t   => more than 38 digits
             [{n: 9223372036854775807}] => SELECT n + 1 AS m FROM t                       => Overflow
             [{s: 'half \\ud83d'}]      => SELECT s FROM t                                => surrogate
+            [{n: 1}]                   => FROM qdag_rows('t')                            => not available
             [{count: 1}]               => SELECT "cuont" FROM t                          => "cuont" not found
             [{k: 1}]                   => SELECT t.kk FROM t LEFT JOIN none ON t.k = none.k => "kk"
             [{n: 1}]                   => SELECT n, n FROM t                             => same name
@@ -178,6 +180,45 @@ class DuckDbNodeTest {
             }
             assertThat(first.get().rows()).isEqualTo(json("[{k: 7}]"));
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiterString = "=>", quoteCharacter = '`', textBlock = """
+            SELECT count(*) AS n FROM ones                                                    => 5000
+            SELECT count(name) AS n FROM ones                                                 => 3333
+            SELECT count(*) AS n FROM (SELECT id, row_number() OVER () AS r FROM ones) WHERE r = id + 1 => 5000
+            SELECT count(*) AS n FROM ones a JOIN ones b ON a.id = b.id + 1                   => 4999
+            SELECT (SELECT sum(amount) FROM twos) - (SELECT sum(amount) FROM ones) AS n       => 5000
+            SELECT sum(amount) AS n FROM (FROM ones UNION ALL FROM twos)                      => 15000
+            WITH RECURSIVE up(id) AS (SELECT 4990 UNION ALL SELECT ones.id FROM up JOIN ones ON ones.id = up.id + 1) SELECT count(*) AS n FROM up => 10
+            WITH RECURSIVE up(id) AS (SELECT 4990 UNION ALL SELECT max(ones.id) FROM ones, up WHERE ones.id <= up.id + 1 GROUP BY up.id HAVING up.id < 4999) SELECT count(*) AS n FROM up => 10
+            """)
+    void longTablesOfOneShapeAreReadWholeInOrderAndAsOftenAsNeeded(String sql, int expected) throws Exception {
+        var tables = Map.of("ones", longTable(1), "twos", longTable(2));
+
+        assertThat(WORKBENCH.query(sql, tables, Budget.UNLIMITED).rows()).hasToString("[{\"n\":" + expected + "}]");
+    }
+
+    @Test
+    void aQueryKeepsNoRowsOnceItHasEnded() throws Exception {
+        Table table = longTable(1);
+        var rows = new WeakReference<>(table.rows());
+        WORKBENCH.query("FROM t LIMIT 1", Map.of("t", table), Budget.UNLIMITED);
+
+        table = null;
+        System.gc();
+
+        assertThat(rows.refersTo(null)).isTrue();
+    }
+
+    private static Table longTable(int amount) {
+        var rows = Json.array();
+        IntStream.range(0, 5000)
+                .forEach(id -> rows.addObject()
+                        .put("id", id)
+                        .put("amount", amount)
+                        .put("name", id % 3 == 0 ? null : "member number " + id));
+        return Table.of(rows, "rows");
     }
 
     @Test
