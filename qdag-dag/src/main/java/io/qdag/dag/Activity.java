@@ -17,6 +17,9 @@ final class Activity<N, V> {
     private final Alarms<N, V> alarms;
     private final Deque<Frame<N, V>> drowsy = new ArrayDeque<>(2);
 
+    /** In all frames. */
+    int busySlots;
+
     Activity(Timeline timeline, Alarms<N, V> alarms) {
         this.timeline = timeline;
         this.alarms = alarms;
@@ -25,6 +28,7 @@ final class Activity<N, V> {
     void setBusy(Slot<N, V> slot, boolean busy) {
         if (slot.busy != busy) {
             slot.busy = busy;
+            busySlots += busy ? 1 : -1;
             if (busy) {
                 wake(slot.frame);
                 slot.frame.busy++;

@@ -60,6 +60,11 @@ final class Driver<N, V> {
                 commits.forEach(CountDownLatch::countDown);
                 commits.clear();
             } else {
+                Task<N, V> sole = evaluation.soleTask();
+                if (sole != null) {
+                    runSole(sole);
+                    continue;
+                }
                 Task<N, V> task = evaluation.nextInlineTask();
                 if (task != null) {
                     runInline(task);
@@ -92,6 +97,29 @@ final class Driver<N, V> {
         }
         catchUp();
         take(task);
+    }
+
+    /** Lends this thread to a task. Its limit, a cancellation or a pause calls the thread back with an interrupt. */
+    private void runSole(Task<N, V> task) {
+        Reminders reminders = run.evaluator.reminders;
+        inbox.lend();
+        Reminders.Reminder reminder =
+                task.limit == Timeline.NEVER ? null : reminders.add(timeline.nanoTime(task.limit), inbox::recall);
+        if (!task.shouldStop()) {
+            task.perform();
+        }
+        if (reminder != null) {
+            reminders.drop(reminder);
+        }
+        boolean recalled = inbox.endLoan();
+        if (!recalled && task.failure instanceof InterruptedException) {
+            Thread.currentThread().interrupt();
+        }
+        catchUp();
+        // A pause is no failure of the task, which is run again when the run is resumed.
+        if (!pausing || task.step != null) {
+            take(task);
+        }
     }
 
     /** Handles all that has happened up to this moment. */

@@ -47,6 +47,11 @@ final class Evaluation<N, V> {
     private final Queue<Slot<N, V>> worklist = new ArrayDeque<>();
     private final Queue<Slot<N, V>> inline = new ArrayDeque<>();
     private @Nullable Mail<V> mail;
+    /** An interruptible task that is not launched yet, since it may turn out to be all that there is to do. */
+    private @Nullable Task<N, V> held;
+    /** Whether a delivery may be awaited, which an owner that is busy with a task would not see. */
+    private boolean hasSlept;
+
     /** The time of the happening in hand, which lags the clock when the owner has been busy. */
     long now;
     /** That lag, once a hook has needed it. */
@@ -141,6 +146,22 @@ final class Evaluation<N, V> {
         return null;
     }
 
+    /** The task that the owner may perform itself: nothing else can need its attention before that task's limit. */
+    @Nullable
+    Task<N, V> soleTask() {
+        Task<N, V> task = held;
+        if (task != null
+                && task.slot.task == task
+                && activity.busySlots == 1
+                && !hasSlept
+                && alarms.next() >= task.limit) {
+            held = null;
+            return task;
+        }
+        launchHeld();
+        return null;
+    }
+
     // Demand
 
     Slot<N, V> demand(Frame<N, V> frame, int index) {
@@ -189,6 +210,7 @@ final class Evaluation<N, V> {
     // Tasks
 
     private void start(Slot<N, V> slot) {
+        launchHeld();
         slot.phase = Phase.RUNNING;
         activity.setBusy(slot, true);
         alarms.set(slot, slot.delivery == null ? slot.due : Timeline.NEVER);
@@ -201,6 +223,8 @@ final class Evaluation<N, V> {
         }
         if (placement == Placement.INLINE) {
             inline.add(slot);
+        } else if (placement == Placement.INTERRUPTIBLE && run.checkpoints == null && activity.busySlots == 1) {
+            held = newTask(slot, placement);
         } else {
             launch(slot, newTask(slot, placement));
         }
@@ -226,6 +250,14 @@ final class Evaluation<N, V> {
             task.launch();
         } catch (Throwable thrown) {
             failures.fail(slot, thrown, Recovery.FALLBACK);
+        }
+    }
+
+    private void launchHeld() {
+        Task<N, V> task = held;
+        held = null;
+        if (task != null && task.slot.task == task) {
+            launch(task.slot, task);
         }
     }
 
@@ -331,6 +363,7 @@ final class Evaluation<N, V> {
     }
 
     void sleep(Slot<N, V> slot, V handle, long wakeAt) {
+        hasSlept = true;
         slot.phase = Phase.WAITING;
         slot.handle = handle;
         slot.wakeAt = wakeAt;

@@ -16,9 +16,11 @@ public final class Evaluator implements AutoCloseable {
     final int maximumNodes;
     final long longestActiveBackoff;
     final ThreadPoolExecutor workers;
+    final Reminders reminders;
 
     private Evaluator(Builder builder) {
         clock = builder.clock;
+        reminders = new Reminders(clock);
         maximumNodes = builder.maximumNodes;
         longestActiveBackoff = Timeline.nanos(builder.longestActiveBackoff);
         workers = new ThreadPoolExecutor(
@@ -54,6 +56,7 @@ public final class Evaluator implements AutoCloseable {
     @Override
     public void close() {
         workers.shutdown();
+        reminders.close();
     }
 
     /** Every setting has a default. */

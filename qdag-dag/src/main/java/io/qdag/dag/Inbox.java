@@ -30,6 +30,9 @@ final class Inbox<N, V> {
     private volatile @Nullable Thread owner;
     private boolean claimed;
     private boolean closed;
+    private boolean lent;
+    private boolean recalled;
+    private boolean pauseAsked;
 
     Inbox(Timeline timeline) {
         this.timeline = timeline;
@@ -51,6 +54,10 @@ final class Inbox<N, V> {
             // Raised before the stamp: an owner that reads the clock and then sees no message has missed none older.
             hasMessages = true;
             messages.add(new Stamped<>(message, timeline.read()));
+            if (message instanceof Pause) {
+                pauseAsked = true;
+                recall();
+            }
         }
         LockSupport.unpark(owner);
         return true;
@@ -62,6 +69,7 @@ final class Inbox<N, V> {
                 return false;
             }
             cancelled = true;
+            recall();
         }
         LockSupport.unpark(owner);
         return true;
@@ -70,7 +78,39 @@ final class Inbox<N, V> {
     /** An interrupt of the owner counts, and is remembered in case inline work clears it. */
     boolean isCancelled() {
         Thread thread = owner;
-        return cancelled || (thread != null && thread.isInterrupted() && cancel());
+        return cancelled || (thread != null && thread.isInterrupted() && cancelIfInterrupted(thread));
+    }
+
+    /** Looks again under the lock, since the interrupt of a recall comes and goes under it. */
+    private synchronized boolean cancelIfInterrupted(Thread thread) {
+        return !recalled && thread.isInterrupted() && cancel();
+    }
+
+    /** The owner is about to wait inside a task, where unparking would not reach it. */
+    synchronized void lend() {
+        lent = true;
+        if (pauseAsked) {
+            recall();
+        }
+    }
+
+    /** Interrupts an owner that is lent. An interrupt that it already has is another's, and must stay set. */
+    synchronized void recall() {
+        if (lent && !recalled && owner != null && !owner.isInterrupted()) {
+            recalled = true;
+            owner.interrupt();
+        }
+    }
+
+    /** Says whether the owner was recalled, and clears that interrupt. */
+    synchronized boolean endLoan() {
+        boolean wasRecalled = recalled;
+        if (wasRecalled) {
+            Thread.interrupted();
+        }
+        lent = false;
+        recalled = false;
+        return wasRecalled;
     }
 
     boolean hasMessages() {

@@ -6,6 +6,12 @@ public enum Placement {
     INLINE,
     /** A virtual thread of its own: for work that waits. */
     VIRTUAL,
+    /**
+     * For work that waits, and throws {@link InterruptedException} at once when interrupted. While a run without
+     * checkpoints has nothing else to do, the thread that drives it, which saves two hand-offs. Otherwise as {@link
+     * #VIRTUAL}.
+     */
+    INTERRUPTIBLE,
     /** The evaluator's bounded pool of platform threads, with 64 MB stacks: for long computation and native calls. */
     WORKER
 }

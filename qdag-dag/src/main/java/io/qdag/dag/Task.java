@@ -14,12 +14,13 @@ import org.jspecify.annotations.Nullable;
 /** What a visitor may see and do during one call on behalf of a node. */
 public final class Task<N, V> {
     final Slot<N, V> slot;
+    final long limit;
 
     private final Driver<N, V> driver;
     private final Run<N, V> run;
     private final Placement placement;
     private final int attempt;
-    private final long limit;
+
     private final @Nullable V handle;
     private final @Nullable V payload;
 
@@ -189,7 +190,7 @@ public final class Task<N, V> {
 
     /** Starts the task on another thread, which hands it back through the inbox. */
     void launch() {
-        if (placement == Placement.VIRTUAL) {
+        if (placement != Placement.WORKER) {
             thread = Thread.startVirtualThread(this::performAndPost);
         } else {
             FutureTask<?> work = new FutureTask<>(this::performAndPost, true);

@@ -36,11 +36,15 @@ final class Timeline {
         return clock.nanoTime() - origin;
     }
 
+    long nanoTime(long time) {
+        return origin + time;
+    }
+
     void parkUntil(long time) {
         if (time == NEVER) {
             LockSupport.park(this);
         } else {
-            clock.parkUntil(origin + time);
+            clock.parkUntil(nanoTime(time));
         }
     }
 

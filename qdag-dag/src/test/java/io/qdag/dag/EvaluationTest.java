@@ -58,7 +58,7 @@ class EvaluationTest extends Specification {
 
     @Test
     void independentNodesWorkAtTheSameTimeEachWhereItAsked() {
-        CyclicBarrier together = new CyclicBarrier(3);
+        CyclicBarrier together = new CyclicBarrier(Placement.values().length);
         Script.Body meet = task -> {
             together.await();
             Thread thread = Thread.currentThread();
@@ -71,7 +71,8 @@ class EvaluationTest extends Specification {
             main.dependsOn(placement.name());
         }
         assertThat(finished(start().drive()).value())
-                .isEqualTo(List.of("INLINE false false", "VIRTUAL true false", "WORKER false true"));
+                .isEqualTo(List.of(
+                        "INLINE false false", "VIRTUAL true false", "INTERRUPTIBLE true false", "WORKER false true"));
     }
 
     @Test

@@ -117,7 +117,7 @@ class RandomGraphsTest {
             Graph.Builder<Spec, Void> graph = Graph.builder();
             int size = 1 + random.nextInt(levels == 1 ? 25 : 8);
             for (int index = 0; index < size; index++) {
-                Placement placement = threads ? List.of(Placement.values()).get(random.nextInt(3)) : Placement.INLINE;
+                Placement placement = threads ? List.of(Placement.values()).get(random.nextInt(4)) : Placement.INLINE;
                 List<String> branches = earlier(random, index, 2);
                 var node = graph.node(
                         "n" + index, new Spec(random.nextLong(), level, placement, branches, failurePercent));

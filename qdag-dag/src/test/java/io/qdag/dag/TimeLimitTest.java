@@ -41,7 +41,7 @@ class TimeLimitTest extends Specification {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"VIRTUAL", "WORKER"})
+    @EnumSource(names = {"VIRTUAL", "INTERRUPTIBLE", "WORKER"})
     void blockedWorkIsInterruptedAtItsTimeout(Placement placement) throws Exception {
         Hang hang = new Hang();
         graph.node("main", on(placement, hang)).timeout(seconds(2));

@@ -1,5 +1,6 @@
 package io.qdag.benchmarks.headcount;
 
+import io.qdag.api.node.Workload;
 import io.qdag.api.source.Reply;
 import io.qdag.api.source.SourceCall;
 import io.qdag.api.sql.SqlDialect;
@@ -14,7 +15,7 @@ import java.util.Set;
 import tools.jackson.databind.node.ArrayNode;
 
 /**
- * Answers at once with a new table. It is declared as blocking, so the engine treats it as it would a remote source.
+ * Answers at once with a new table. It declares the Pinot source's workload, so the engine treats it alike.
  */
 final class InstantSource implements SqlSource {
     private static final List<Column> COLUMNS =
@@ -28,6 +29,11 @@ final class InstantSource implements SqlSource {
     @Override
     public SqlDialect dialect() {
         return new io.qdag.pinot.PinotSourceType().dialects().getFirst();
+    }
+
+    @Override
+    public Workload workload() {
+        return Workload.INTERRUPTIBLE;
     }
 
     @Override

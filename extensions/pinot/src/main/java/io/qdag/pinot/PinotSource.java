@@ -1,6 +1,7 @@
 package io.qdag.pinot;
 
 import io.qdag.api.error.QdagException;
+import io.qdag.api.node.Workload;
 import io.qdag.api.source.Reply;
 import io.qdag.api.source.SourceCall;
 import io.qdag.api.sql.SqlDialect;
@@ -43,6 +44,11 @@ final class PinotSource implements SqlSource {
     @Override
     public SqlDialect dialect() {
         return PinotDialect.INSTANCE;
+    }
+
+    @Override
+    public Workload workload() {
+        return Workload.INTERRUPTIBLE;
     }
 
     @Override

@@ -11,6 +11,11 @@ public enum Workload {
     PURE,
     /** Waits, as for a network reply. It gets a virtual thread. */
     BLOCKING,
+    /**
+     * Waits, and on any kind of thread throws {@link InterruptedException} at once when interrupted. It keeps the run's
+     * own thread while the run has nothing else to do, and otherwise gets a virtual one.
+     */
+    INTERRUPTIBLE,
     /** Spends its time in native code, which would hold a virtual thread's carrier. It gets a worker. */
     NATIVE
 }

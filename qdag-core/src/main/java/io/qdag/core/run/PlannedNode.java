@@ -37,6 +37,7 @@ public final class PlannedNode {
         return switch (workload) {
             case PURE -> wasSlow ? Placement.WORKER : Placement.INLINE;
             case BLOCKING -> Placement.VIRTUAL;
+            case INTERRUPTIBLE -> Placement.INTERRUPTIBLE;
             case NATIVE -> Placement.WORKER;
         };
     }

@@ -1,0 +1,73 @@
+package io.qdag.dag;
+
+import java.util.TreeSet;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Watches the time for owners that are busy with a task. Nearly every reminder is dropped long before it is due, so the
+ * watching thread is woken only for one that is earlier than its next look. A scheduled executor would wake for each
+ * that finds its queue empty, which costs as much as the hand-off that this saves.
+ */
+final class Reminders {
+    record Reminder(long nanoTime, long order, Runnable action) {}
+
+    private final RunClock clock;
+    private final TreeSet<Reminder> pending = new TreeSet<>(
+            (a, b) -> a.nanoTime != b.nanoTime ? Long.signum(a.nanoTime - b.nanoTime) : Long.compare(a.order, b.order));
+    private long added;
+    private long nextLook;
+    private @Nullable Thread watcher;
+
+    Reminders(RunClock clock) {
+        this.clock = clock;
+    }
+
+    synchronized Reminder add(long nanoTime, Runnable action) {
+        if (watcher == null) {
+            nextLook = nanoTime;
+            watcher = Thread.ofPlatform()
+                    .name("qdag-reminders")
+                    .daemon()
+                    .inheritInheritableThreadLocals(false)
+                    .start(this::watch);
+        } else if (nanoTime - nextLook < 0) {
+            nextLook = nanoTime;
+            LockSupport.unpark(watcher);
+        }
+        Reminder reminder = new Reminder(nanoTime, added++, action);
+        pending.add(reminder);
+        return reminder;
+    }
+
+    /** Once this returns, the action has either run or never will. */
+    synchronized void drop(Reminder reminder) {
+        pending.remove(reminder);
+    }
+
+    /** Lets the thread end now, if nothing is pending. */
+    synchronized void close() {
+        nextLook = clock.nanoTime();
+        LockSupport.unpark(watcher);
+    }
+
+    private void watch() {
+        while (true) {
+            long until;
+            synchronized (this) {
+                long now = clock.nanoTime();
+                while (!pending.isEmpty() && pending.first().nanoTime - now <= 0) {
+                    pending.removeFirst().action.run();
+                }
+                if (!pending.isEmpty()) {
+                    nextLook = pending.first().nanoTime;
+                } else if (nextLook - now <= 0) {
+                    watcher = null;
+                    return;
+                }
+                until = nextLook;
+            }
+            clock.parkUntil(until);
+        }
+    }
+}
