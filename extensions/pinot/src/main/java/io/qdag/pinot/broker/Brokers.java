@@ -130,12 +130,6 @@ public final class Brokers implements AutoCloseable {
         } catch (InterruptedException interrupted) {
             opened.cancel(broker, queryId);
             throw interrupted;
-        } catch (IOException failure) {
-            // A body's stream reports an interrupt as an IOException. By then the query is over.
-            if (Thread.interrupted()) {
-                throw new InterruptedException();
-            }
-            throw failure;
         }
     }
 

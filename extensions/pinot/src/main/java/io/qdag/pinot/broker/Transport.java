@@ -7,9 +7,10 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
-import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -21,11 +22,13 @@ final class Transport implements AutoCloseable {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(2);
     private static final Duration CANCEL_TIMEOUT = Duration.ofSeconds(2);
     private static final Duration CLOSING_GRACE = Duration.ofMillis(500);
+    private static final Duration STALL_CHECK = Duration.ofMillis(100);
     private static final Pattern BROKER_QUERY_ID = Pattern.compile("-?\\d+");
 
     private final String source;
     private final Map<String, String> headers;
     private final long mostBytes;
+    private final Set<Body> reading = ConcurrentHashMap.newKeySet();
     private final ExecutorService cancellations = Executors.newVirtualThreadPerTaskExecutor();
     private final HttpClient client = HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
@@ -37,6 +40,7 @@ final class Transport implements AutoCloseable {
         this.source = source;
         this.headers = headers;
         this.mostBytes = mostBytes;
+        Thread.ofVirtual().name("qdag-pinot-stalls").start(this::stopStalledReplies);
     }
 
     Response post(String broker, JsonNode body, Query query) throws IOException, InterruptedException {
@@ -97,8 +101,29 @@ final class Transport implements AutoCloseable {
 
     private Response send(String broker, HttpRequest.Builder request, Deadline deadline, Budget budget)
             throws IOException, InterruptedException {
-        var http = client.send(
-                request.timeout(Duration.ofMillis(deadline.millisLeft())).build(), BodyHandlers.ofInputStream());
-        return Response.read(source, broker, http, mostBytes, deadline, budget);
+        var body = new Body(source, mostBytes, deadline, budget);
+        reading.add(body);
+        try {
+            var http = client.send(
+                    request.timeout(Duration.ofMillis(deadline.millisLeft())).build(), _ -> body);
+            return new Response(broker, http.statusCode(), http.body(), budget);
+        } catch (IOException | InterruptedException | RuntimeException failure) {
+            body.abandon();
+            body.throwIfRefused();
+            throw failure;
+        } finally {
+            reading.remove(body);
+        }
+    }
+
+    /** The client's own timeout ends with the headers. A timer for each reply would wake a thread for each. */
+    private void stopStalledReplies() {
+        try {
+            while (!client.awaitTermination(STALL_CHECK)) {
+                reading.forEach(Body::stopIfLate);
+            }
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        }
     }
 }
