@@ -13,7 +13,7 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 
 /** What the profile costs at worst: 100 nodes that do next to nothing, with the recorder and, as the peer, without. */
-@Comparison("profile")
+@Comparison(value = "profile", iterationMillis = 500)
 @State(Scope.Benchmark)
 public class ProfileBenchmark {
     private final Engine engine = Engine.builder()

@@ -1,5 +1,6 @@
 package io.qdag.benchmarks;
 
+import io.qdag.benchmarks.headcount.GatewayBenchmark;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -15,7 +16,6 @@ import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.BenchmarkList;
 import org.openjdk.jmh.runner.BenchmarkListEntry;
 import org.openjdk.jmh.runner.Runner;
-import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.format.OutputFormat;
 import org.openjdk.jmh.runner.format.OutputFormatFactory;
 import org.openjdk.jmh.runner.options.Options;
@@ -23,37 +23,46 @@ import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
-/** Runs each {@link Comparison} and prints its ratio. */
+/** Runs each {@link Comparison}, and the gateway's, and prints its ratio. */
 public final class Ratios {
     private static final OutputFormat PROGRESS =
             OutputFormatFactory.createFormatInstance(System.err, VerboseMode.NORMAL);
 
     private Ratios() {}
 
-    public static void main(String[] arguments) throws ClassNotFoundException, RunnerException {
+    private interface Measurement {
+        double ratio(boolean quick) throws Exception;
+    }
+
+    public static void main(String[] arguments) throws Exception {
         var names = new ArrayList<>(List.of(arguments));
         boolean quick = names.remove("--quick");
-        Map<String, Class<?>> comparisons = comparisons();
-        if (!comparisons.keySet().containsAll(names)) {
-            System.err.println("Usage: benchmarks/run [--quick] [" + String.join(" | ", comparisons.keySet()) + "]");
+        Map<String, Measurement> measurements = measurements();
+        if (!measurements.keySet().containsAll(names)) {
+            System.err.println("Usage: benchmarks/run [--quick] [" + String.join(" | ", measurements.keySet()) + "]");
             System.exit(2);
         }
-        for (Map.Entry<String, Class<?>> comparison : comparisons.entrySet()) {
-            if (names.isEmpty() || names.contains(comparison.getKey())) {
-                report(comparison.getKey(), new Runner(options(comparison.getValue(), quick), PROGRESS).run());
+        for (Map.Entry<String, Measurement> measurement : measurements.entrySet()) {
+            if (names.isEmpty() || names.contains(measurement.getKey())) {
+                System.out.printf(
+                        Locale.ROOT,
+                        "ratio %s %.2f%n",
+                        measurement.getKey(),
+                        measurement.getValue().ratio(quick));
             }
         }
     }
 
-    private static Map<String, Class<?>> comparisons() throws ClassNotFoundException {
-        var comparisons = new TreeMap<String, Class<?>>();
+    private static Map<String, Measurement> measurements() throws ClassNotFoundException {
+        var measurements = new TreeMap<String, Measurement>(Map.of("gateway", GatewayBenchmark::ratio));
         for (BenchmarkListEntry entry : BenchmarkList.defaultList().getAll(PROGRESS, List.of())) {
             Class<?> type = Class.forName(entry.getUserClassQName());
             if (type.isAnnotationPresent(Comparison.class)) {
-                comparisons.put(type.getAnnotation(Comparison.class).value(), type);
+                String name = type.getAnnotation(Comparison.class).value();
+                measurements.put(name, quick -> meanRatio(name, new Runner(options(type, quick), PROGRESS).run()));
             }
         }
-        return comparisons;
+        return measurements;
     }
 
     private static Options options(Class<?> type, boolean quick) {
@@ -71,7 +80,8 @@ public final class Ratios {
                 .build();
     }
 
-    private static void report(String name, Collection<RunResult> results) {
+    /** Also prints the ratio for each set of parameters, if there are several. */
+    private static double meanRatio(String name, Collection<RunResult> results) {
         var logRatios = new LinkedHashMap<String, Double>();
         for (RunResult result : results) {
             BenchmarkParams run = result.getParams();
@@ -87,6 +97,6 @@ public final class Ratios {
                     System.out.printf(Locale.ROOT, "  %s %s: %.2f%n", name, parameters, Math.exp(log)));
         }
         double mean = logRatios.values().stream().collect(Collectors.averagingDouble(Double::doubleValue));
-        System.out.printf(Locale.ROOT, "ratio %s %.2f%n", name, Math.exp(mean));
+        return Math.exp(mean);
     }
 }

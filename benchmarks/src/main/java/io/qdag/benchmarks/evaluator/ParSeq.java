@@ -6,19 +6,17 @@ import com.linkedin.parseq.Task;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 
-/** ParSeq set up for speed: tasks run on the caller's thread, and traces keep no relationships. */
+/**
+ * ParSeq in the fastest set-up that we found: tasks run on the caller's thread, traces keep no relationships, and the
+ * queue is the default one, undrained.
+ */
 final class ParSeq implements AutoCloseable {
     private final ScheduledExecutorService timers = Executors.newSingleThreadScheduledExecutor();
     private final Engine engine = new EngineBuilder()
             .setTaskExecutor(Runnable::run)
             .setTimerScheduler(timers)
-            .setEngineProperty(Engine.MAX_RELATIONSHIPS_PER_TRACE, Integer.getInteger("rel", 0))
-            .setEngineProperty(Engine.DRAIN_SERIAL_EXECUTOR_QUEUE, !Boolean.getBoolean("nodrain"))
-            .setEngineProperty(
-                    Engine.DEFAULT_TASK_QUEUE,
-                    Boolean.getBoolean("fifo")
-                            ? "com.linkedin.parseq.internal.FIFOPriorityQueue"
-                            : "com.linkedin.parseq.internal.LIFOBiPriorityQueue")
+            .setEngineProperty(Engine.MAX_RELATIONSHIPS_PER_TRACE, 0)
+            .setEngineProperty(Engine.DRAIN_SERIAL_EXECUTOR_QUEUE, false)
             .build();
 
     int evaluate(Task<Integer> plan) {

@@ -1,64 +1,76 @@
 package io.qdag.benchmarks.headcount;
 
 import io.qdag.benchmarks.Agreement;
-import io.qdag.benchmarks.Comparison;
 import io.qdag.benchmarks.load.Callers;
+import io.qdag.benchmarks.load.Load;
 import io.qdag.benchmarks.load.ServerJvm;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.BenchmarkMode;
-import org.openjdk.jmh.annotations.Fork;
-import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.TearDown;
-import org.openjdk.jmh.annotations.Threads;
-import org.openjdk.jmh.infra.BenchmarkParams;
+import java.util.Locale;
+import java.util.concurrent.atomic.LongAdder;
 
 /**
- * Requests a second from callers that never pause. The server has a JVM of its own; the callers and the broker share
- * another. Every reply is compared with the right one.
+ * Requests a second from callers that never pause, to the gateway and to a hand-written endpoint. Each server has a JVM
+ * of its own; the callers and the broker share this one. The two take short turns, which JMH cannot arrange, because a
+ * shared machine's speed drifts by more than they differ. Every reply is compared with the right one.
  */
-@Comparison(value = "gateway", iterationMillis = 6000)
-@State(Scope.Benchmark)
-@BenchmarkMode(Mode.Throughput)
-@Threads(32)
-@Fork(jvmArgsAppend = "-Djmh.executor=VIRTUAL")
-@SuppressWarnings("NullAway.Init")
-public class GatewayBenchmark {
+public final class GatewayBenchmark {
     private static final byte[] REQUEST = Callers.post(Headcount.PATH, Headcount.INPUT);
+    private static final int CALLERS = 32;
+    private static final Duration TURN = Duration.ofMillis(500);
 
-    private StandInBroker broker;
-    private ServerJvm server;
-    private Callers callers;
-    private String expected;
+    /** Long, since the JIT compiler has to share the cores with the load. */
+    private static final Duration WARM_UP = Duration.ofSeconds(35);
 
-    @Setup
-    public void start(BenchmarkParams run) throws Exception {
-        broker = new StandInBroker(Duration.ZERO);
-        Class<?> main = run.getBenchmark().endsWith(".ours") ? HeadcountGateway.class : HandWrittenEndpoint.class;
-        server = new ServerJvm(List.of(), main, broker.url());
-        callers = new Callers(server.port());
-        expected = Headcount.result();
+    private GatewayBenchmark() {}
+
+    /** Our rate over the peer's. */
+    public static double ratio(boolean quick) throws Exception {
+        try (var broker = new StandInBroker(Duration.ZERO);
+                var ours = new Side(HeadcountGateway.class, broker);
+                var peer = new Side(HandWrittenEndpoint.class, broker)) {
+            for (Side side : List.of(peer, ours)) {
+                side.saturate(quick ? WARM_UP : WARM_UP.multipliedBy(2));
+                // A server would close connections that stay idle through the other's warm-up.
+                side.callers.close();
+            }
+            int turns = quick ? 25 : 100;
+            double ourRate = 0;
+            double peerRate = 0;
+            for (int turn = 0; turn < turns; turn++) {
+                ourRate += ours.saturate(TURN) / turns;
+                peerRate += peer.saturate(TURN) / turns;
+            }
+            System.err.printf(Locale.ROOT, "Requests a second: ours %,.0f, peer %,.0f%n", ourRate, peerRate);
+            return ourRate / peerRate;
+        }
     }
 
-    @Benchmark
-    public void ours() throws IOException {
-        Agreement.require(callers.send(REQUEST).body(), expected);
-    }
+    private static final class Side implements AutoCloseable {
+        private final String expected = Headcount.result();
+        private final ServerJvm server;
+        private final Callers callers;
 
-    @Benchmark
-    public void peer() throws IOException {
-        Agreement.require(expected, callers.send(REQUEST).body());
-    }
+        Side(Class<?> main, StandInBroker broker) throws Exception {
+            server = new ServerJvm(List.of(), main, broker.url());
+            callers = new Callers(server.port());
+        }
 
-    @TearDown
-    public void stop() throws IOException {
-        callers.close();
-        server.close();
-        broker.close();
+        double saturate(Duration length) {
+            var answers = new LongAdder();
+            long start = System.nanoTime();
+            Load.closed(CALLERS, length, _ -> {
+                Agreement.require(callers.send(REQUEST).body(), expected);
+                answers.increment();
+            });
+            return answers.sum() * 1e9 / (System.nanoTime() - start);
+        }
+
+        @Override
+        public void close() throws IOException {
+            callers.close();
+            server.close();
+        }
     }
 }
