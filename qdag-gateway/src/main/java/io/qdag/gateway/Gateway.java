@@ -14,6 +14,7 @@ import io.qdag.gateway.http.Dispatcher;
 import io.qdag.gateway.http.RequestLog;
 import io.qdag.gateway.http.Router;
 import io.qdag.gateway.load.Admission;
+import io.qdag.gateway.load.Processors;
 import io.qdag.gateway.observe.Metrics;
 import io.qdag.gateway.observe.StoredRunMetrics;
 import io.qdag.gateway.observe.Telemetry;
@@ -120,7 +121,8 @@ public final class Gateway implements AutoCloseable {
         var admission = new Admission(
                 server.get("concurrency"),
                 configuration.limits().concurrentRuns(),
-                Runtime.getRuntime().maxMemory() / 4);
+                Runtime.getRuntime().maxMemory() / 4,
+                new Processors()::areBehind);
         Metrics metrics = metrics(configuration, admission, watcher);
         var telemetry = new Telemetry(metrics, tracing, new ProfileRecorder(engine::graphs));
 

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 final class Overload {
     private static final Duration WARM_UP = Duration.ofSeconds(45);
     private static final Duration STAGE = Duration.ofSeconds(5);
-    private static final double[] LOADS = {0.5, 3, 3, 3, 0.5, 0.5, 0.5};
+    private static final double[] LOADS = {0.5, 3, 3, 3, 3, 3, 3, 0.5, 0.5};
 
     private Overload() {}
 

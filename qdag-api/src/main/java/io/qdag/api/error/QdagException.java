@@ -26,7 +26,8 @@ public final class QdagException extends RuntimeException {
     }
 
     public QdagException(ErrorCode code, String summary, @Nullable Throwable cause) {
-        super(summary, cause);
+        // Refusals for load come in floods, when there is no time to spare for stack traces.
+        super(summary, cause, true, code != ErrorCode.OVERLOADED && code != ErrorCode.TOO_MANY_REQUESTS);
         this.code = code;
         this.summary = summary;
     }

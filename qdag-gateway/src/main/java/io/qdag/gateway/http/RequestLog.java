@@ -14,15 +14,18 @@ import org.slf4j.event.Level;
 public final class RequestLog {
     private static final Logger LOG = LoggerFactory.getLogger(RequestLog.class);
     private static final int LONGEST_ERROR = 4000;
+    private static final int REFUSALS_A_SECOND = 20;
 
     private final boolean logsSuccesses;
+    /** Logging each of a flood of refusals would take the CPU that refusing them is meant to save. */
+    private final Quota refusals = new Quota(REFUSALS_A_SECOND);
 
     public RequestLog(boolean logsSuccesses) {
         this.logsSuccesses = logsSuccesses;
     }
 
     void record(Request request, Exchange exchange, int status, @Nullable QdagException failure) {
-        if (failure == null && !logsSuccesses) {
+        if (!logsSuccesses && (failure == null || (isForLoad(failure) && !refusals.admits(System.nanoTime())))) {
             return;
         }
         // Text from outside is written as JSON, so that it cannot start a line of its own.
@@ -42,5 +45,9 @@ public final class RequestLog {
                         line,
                         failure.code(),
                         Json.text(error.substring(0, Math.min(error.length(), LONGEST_ERROR))));
+    }
+
+    private static boolean isForLoad(QdagException failure) {
+        return failure.code() == ErrorCode.OVERLOADED || failure.code() == ErrorCode.TOO_MANY_REQUESTS;
     }
 }

@@ -14,6 +14,8 @@ final class UnreadBody {
     private static final long QUIET_NANOS = Duration.ofMillis(200).toNanos();
     private static final long PAUSE_NANOS = Duration.ofMillis(2).toNanos();
 
+    private static final int CHUNKS_PER_TURN = 4;
+
     private UnreadBody() {}
 
     /** Stops soon, however slow or endless the body is. The server then closes the connection after the reply. */
@@ -21,6 +23,7 @@ final class UnreadBody {
     static void discard(Request request) {
         long start = System.nanoTime();
         long lastRead = start;
+        int chunks = 0;
         for (long now = start; now - start < MOST_NANOS && now - lastRead < QUIET_NANOS; now = System.nanoTime()) {
             Content.Chunk chunk = request.read();
             if (chunk == null) {
@@ -32,8 +35,10 @@ final class UnreadBody {
                 return;
             }
             lastRead = now;
-            // A fast sender never makes this thread wait.
-            Thread.yield();
+            // A fast sender never makes this thread wait. A short body, though, should not go to the back of the queue.
+            if (++chunks % CHUNKS_PER_TURN == 0) {
+                Thread.yield();
+            }
         }
     }
 }

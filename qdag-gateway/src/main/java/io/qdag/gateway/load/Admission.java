@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,10 +16,14 @@ import org.jspecify.annotations.Nullable;
  * what does not fit is refused at once, while its sender can still try elsewhere.
  */
 public final class Admission {
+    /** So many requests at once are taken for a burst, which is not refused for being ahead of the CPU. */
+    private static final int BURST = 2500;
+
     private final int gatewayLimit;
     private final long tenantLimit;
     private final long callerLimit;
     private final long memoryLimit;
+    private final BooleanSupplier shortOfCpu;
 
     /** Guarded by itself. A count that falls to zero is removed, so past callers cost nothing. */
     private final Map<Key, Long> held = new HashMap<>();
@@ -43,11 +48,12 @@ public final class Admission {
      *
      * @param memoryLimit the bytes that the bodies of all requests in flight may take
      */
-    public Admission(Setting concurrency, int gatewayLimit, long memoryLimit) {
+    public Admission(Setting concurrency, int gatewayLimit, long memoryLimit, BooleanSupplier shortOfCpu) {
         this.gatewayLimit = gatewayLimit;
         this.callerLimit = concurrency.get("caller").count(Math.ceilDiv(gatewayLimit, 4));
         this.tenantLimit = concurrency.get("tenant").count(Math.max(callerLimit, Math.ceilDiv(gatewayLimit, 2)));
         this.memoryLimit = memoryLimit;
+        this.shortOfCpu = shortOfCpu;
     }
 
     /** Takes a place for one request, and gives what frees it. */
@@ -60,7 +66,11 @@ public final class Admission {
                 addShare(claims, Scope.TENANT, tenantOf(caller), graph, tenantLimit);
             }
         }
-        claims.add(new Claim(IN_FLIGHT, 1, gatewayLimit));
+        // The full limit is for requests that wait. So many that need the CPU would all be slow, and finish fewer.
+        claims.add(new Claim(
+                IN_FLIGHT,
+                1,
+                shortOfCpu.getAsBoolean() ? Math.min(gatewayLimit, Math.max(BURST, gatewayLimit / 4)) : gatewayLimit));
         return take(claims);
     }
 

@@ -11,10 +11,12 @@ import io.qdag.core.Engine;
 import io.qdag.core.yaml.Problems;
 import io.qdag.gateway.access.Caller;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class AdmissionTest {
-    private final Admission admission = new Admission(noSettings(), 100, 1000);
+    private final Admission admission = new Admission(noSettings(), 100, 1000, () -> false);
 
     @Test
     void largeBodiesOfOneTenantLeaveMemoryForAnother() {
@@ -25,6 +27,20 @@ class AdmissionTest {
         assertThat(refusal("c")).isEqualTo(ErrorCode.OVERLOADED);
         first.run();
         assertThat(admission.reserve(caller("c"), 500)).isNotNull();
+    }
+
+    @Test
+    void aGatewayThatIsShortOfCpuTakesABurstButNotItsFullLimit() {
+        var shortOfCpu = new AtomicBoolean(true);
+        var gateway = new Admission(noSettings(), 10_000, 1000, shortOfCpu::get);
+        IntStream.range(0, 2500).forEach(_ -> gateway.admit(Caller.LOCAL, "Graph"));
+
+        assertThat(catchThrowableOfType(QdagException.class, () -> gateway.admit(Caller.LOCAL, "Graph"))
+                        .code())
+                .isEqualTo(ErrorCode.OVERLOADED);
+        shortOfCpu.set(false);
+        IntStream.range(0, 7500).forEach(_ -> gateway.admit(Caller.LOCAL, "Graph"));
+        assertThat(gateway.inFlight()).isEqualTo(10_000);
     }
 
     private ErrorCode refusal(String tenant) {

@@ -1,0 +1,21 @@
+package io.qdag.gateway.http;
+
+import java.util.concurrent.TimeUnit;
+
+/** Lets through so many events in each second. */
+final class Quota {
+    private final int eachSecond;
+    private long second;
+    private int used;
+
+    Quota(int eachSecond) {
+        this.eachSecond = eachSecond;
+    }
+
+    synchronized boolean admits(long nanoTime) {
+        long now = TimeUnit.NANOSECONDS.toSeconds(nanoTime);
+        used = now == second ? used + 1 : 1;
+        second = now;
+        return used <= eachSecond;
+    }
+}

@@ -1,0 +1,17 @@
+package io.qdag.gateway.load;
+
+import java.lang.management.ManagementFactory;
+import jdk.management.VirtualThreadSchedulerMXBean;
+
+/** Tells a gateway that is short of CPU from one whose requests are only waiting for their sources. */
+public final class Processors {
+    /** Some tens of milliseconds of work. */
+    private static final int MOST_QUEUED_FOR_EACH = 100;
+
+    private final VirtualThreadSchedulerMXBean scheduler =
+            ManagementFactory.getPlatformMXBean(VirtualThreadSchedulerMXBean.class);
+
+    public boolean areBehind() {
+        return scheduler.getQueuedVirtualThreadCount() > (long) MOST_QUEUED_FOR_EACH * scheduler.getParallelism();
+    }
+}
