@@ -3,12 +3,13 @@ package io.qdag.benchmarks.experiment;
 import io.qdag.benchmarks.load.Load;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 
 /** Raises the load on a gateway with a slow source until it no longer keeps up. */
 final class Throughput {
     private static final Duration WARM_UP = Duration.ofSeconds(45);
     private static final Duration STAGE = Duration.ofSeconds(6);
-    private static final int STEP = 1000;
+    private static final int STEP = 500;
     private static final int HIGHEST = 50_000;
 
     private Throughput() {}
@@ -16,6 +17,7 @@ final class Throughput {
     public static void main(String[] arguments) throws Exception {
         try (var rig = new Rig(List.of())) {
             rig.saturate(WARM_UP);
+            System.out.printf(Locale.ROOT, "Capacity: %,.0f requests a second.%n%n", rig.saturate(STAGE));
             var report = new Report(
                     "Offered a second",
                     "%,d",
@@ -29,7 +31,7 @@ final class Throughput {
                     "%.0f",
                     "Gateway's CPU a request, µs",
                     "%.0f");
-            for (int rate = STEP; rate <= HIGHEST; rate += STEP) {
+            for (int rate = 2 * STEP; rate <= HIGHEST; rate += STEP) {
                 Rig.Tally tally = rig.tally();
                 Duration cpu = rig.gateway.cpuTime();
                 long start = System.nanoTime();
