@@ -146,7 +146,10 @@ final class Evaluation<N, V> {
         return null;
     }
 
-    /** The task that the owner may perform itself: nothing else can need its attention before that task's limit. */
+    /**
+     * The task that the owner may perform itself, since nothing else can need its attention before the run's own limit.
+     * No earlier limit will do: the run might go on after it, and the interrupt that enforced it could hide a caller's.
+     */
     @Nullable
     Task<N, V> soleTask() {
         Task<N, V> task = held;
@@ -154,7 +157,7 @@ final class Evaluation<N, V> {
                 && task.slot.task == task
                 && activity.busySlots == 1
                 && !hasSlept
-                && alarms.next() >= task.limit) {
+                && alarms.next() >= root.limit) {
             held = null;
             return task;
         }

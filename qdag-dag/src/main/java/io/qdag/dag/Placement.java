@@ -8,7 +8,7 @@ public enum Placement {
     VIRTUAL,
     /**
      * For work that waits, and throws {@link InterruptedException} at once when interrupted. While a run without
-     * checkpoints has nothing else to do, the thread that drives it, which saves two hand-offs. Otherwise as {@link
+     * checkpoints has nothing else to do and no limit before its own, the thread that drives it, which saves two hand-offs. Otherwise as {@link
      * #VIRTUAL}.
      */
     INTERRUPTIBLE,

@@ -5,7 +5,6 @@ import static io.qdag.dag.Script.on;
 import static io.qdag.dag.Script.sleeper;
 import static io.qdag.dag.Script.value;
 import static io.qdag.dag.TimedOutException.Kind.GRAPH_TIMEOUT;
-import static io.qdag.dag.TimedOutException.Kind.NODE_TIMEOUT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
@@ -38,6 +37,15 @@ class SoleTaskTest extends Specification {
 
         assertThat(finished(start().drive()).value())
                 .isEqualTo(List.of(Thread.currentThread(), Thread.currentThread()));
+    }
+
+    @Test
+    void aTaskWithALimitOfItsOwnGetsAVirtualThread() {
+        graph.timeout(seconds(60));
+        graph.node("main", interruptible(task -> done(Thread.currentThread().isVirtual())))
+                .timeout(seconds(2));
+
+        assertThat(finished(start().drive()).value()).isEqualTo(true);
     }
 
     @Test
@@ -93,14 +101,15 @@ class SoleTaskTest extends Specification {
         Hang patient = new Hang();
         Hang hasty = new Hang();
         graph.timeout(seconds(60)).node("main", interruptible(patient));
-        graph.node("hasty", interruptible(hasty)).timeout(seconds(1));
+        graph.node("hasty", interruptible(hasty));
         var first = driven(start());
         patient.started.await();
+        graph.timeout(seconds(1));
         var second = driven(start().node("hasty"));
         hasty.started.await();
 
         clock.advance(seconds(1));
-        assertTimedOut(second.get(), NODE_TIMEOUT, "hasty");
+        assertTimedOut(second.get(), GRAPH_TIMEOUT, "hasty");
         assertThat(first).isNotDone();
         clock.advance(seconds(59));
         assertTimedOut(first.get(), GRAPH_TIMEOUT, "main");

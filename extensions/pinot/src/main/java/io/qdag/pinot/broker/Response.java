@@ -29,6 +29,11 @@ public final class Response implements AutoCloseable {
         return body;
     }
 
+    /** Throws if the work that asked for this should stop. */
+    public void checkpoint() {
+        budget.checkpoint();
+    }
+
     @Override
     public void close() {
         budget.charge(closed ? 0 : -body.length);

@@ -109,7 +109,9 @@ final class Transport implements AutoCloseable {
             return new Response(broker, http.statusCode(), http.body(), budget);
         } catch (IOException | InterruptedException | RuntimeException failure) {
             body.abandon();
-            body.throwIfRefused();
+            if (failure instanceof IOException) {
+                body.throwIfRefused();
+            }
             throw failure;
         } finally {
             reading.remove(body);

@@ -23,6 +23,8 @@ import tools.jackson.databind.node.ObjectNode;
  * second decodes the ones that are wanted, straight from the bytes.
  */
 public final class BrokerReply {
+    private static final int ROWS_PER_CHECKPOINT = 1024;
+
     private final String source;
     private final Response response;
     private final ObjectNode facts = Json.object();
@@ -156,7 +158,9 @@ public final class BrokerReply {
                 while (parser.nextToken() != JsonToken.END_ARRAY) {
                     expect(parser.currentToken(), JsonToken.START_ARRAY);
                     parser.skipChildren();
-                    rowCount++;
+                    if (++rowCount % ROWS_PER_CHECKPOINT == 0) {
+                        response.checkpoint();
+                    }
                 }
             } else {
                 parser.skipChildren();
