@@ -66,12 +66,23 @@ public final class Admission {
                 addShare(claims, Scope.TENANT, tenantOf(caller), graph, tenantLimit);
             }
         }
-        // The full limit is for requests that wait. So many that need the CPU would all be slow, and finish fewer.
-        claims.add(new Claim(
-                IN_FLIGHT,
-                1,
-                shortOfCpu.getAsBoolean() ? Math.min(gatewayLimit, Math.max(BURST, gatewayLimit / 4)) : gatewayLimit));
+        claims.add(new Claim(IN_FLIGHT, 1, shortOfCpu.getAsBoolean() ? limitUnderStrain(claims) : gatewayLimit));
         return take(claims);
+    }
+
+    /**
+     * The full limit is for requests that wait. So many that need the CPU would all be slow, and finish fewer. Those
+     * who hold many places are refused first, so that the one who caused the strain cannot shut the others out.
+     */
+    private long limitUnderStrain(List<Claim> shares) {
+        long limit = Math.max(BURST, gatewayLimit / 4);
+        boolean holdsFew = !shares.isEmpty();
+        synchronized (held) {
+            for (Claim share : shares) {
+                holdsFew &= held.getOrDefault(share.key(), 0L) < limit / 10;
+            }
+        }
+        return Math.min(gatewayLimit, holdsFew ? limit + limit / 4 : limit);
     }
 
     /** Takes memory for a request's body, and gives what frees it. A tenant may hold half of all there is. */

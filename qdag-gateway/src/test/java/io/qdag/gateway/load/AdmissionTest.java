@@ -43,6 +43,18 @@ class AdmissionTest {
         assertThat(gateway.inFlight()).isEqualTo(10_000);
     }
 
+    @Test
+    void aTenantThatHasStrainedTheCpuLeavesRoomForAnother() {
+        var gateway = new Admission(noSettings(), 10_000, 1000, () -> true);
+        IntStream.range(0, 2499).forEach(index -> gateway.admit(caller("greedy"), "Graph" + index % 2));
+        var _ = gateway.admit(caller("modest"), "Graph");
+
+        assertThat(catchThrowableOfType(QdagException.class, () -> gateway.admit(caller("greedy"), "Graph"))
+                        .code())
+                .isEqualTo(ErrorCode.OVERLOADED);
+        assertThat(gateway.admit(caller("modest"), "Graph")).isNotNull();
+    }
+
     private ErrorCode refusal(String tenant) {
         return catchThrowableOfType(QdagException.class, () -> admission.reserve(caller(tenant), 1))
                 .code();
