@@ -8,8 +8,8 @@ public enum Placement {
     VIRTUAL,
     /**
      * For work that waits, and throws {@link InterruptedException} at once when interrupted. While a run without
-     * checkpoints has nothing else to do and no limit before its own, the thread that drives it, which saves two hand-offs. Otherwise as {@link
-     * #VIRTUAL}.
+     * checkpoints has nothing else to do and no limit before its own, the thread that drives it, which saves two
+     * hand-offs. Otherwise as {@link #VIRTUAL}.
      */
     INTERRUPTIBLE,
     /** The evaluator's bounded pool of platform threads, with 64 MB stacks: for long computation and native calls. */

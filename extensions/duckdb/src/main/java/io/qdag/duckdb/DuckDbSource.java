@@ -70,22 +70,19 @@ final class DuckDbSource implements SqlSource {
         Database database = database(call.timeout());
         Duration left = call.timeout().minusNanos(System.nanoTime() - began);
         Page page = Objects.requireNonNullElse(query.page(), ALL_ROWS);
-        if (query.nodeType().equals("BIGQUERY")) {
-            String sql = BigQueryTranslator.translate(query.sql().text(), tables.keySet(), database);
-            Table table = database.query(sql, page, left, call.budget());
-            return Reply.complete(SketchColumns.build(sql, table, ColumnType.BYTES, call.budget())
-                    .toJson());
-        }
-        boolean asPinot = query.nodeType().equals("PINOT");
-        String sql = asPinot
-                ? PinotTranslator.translate(query, database)
-                : query.sql().text();
-        Table table = database.query(sql, page, left, call.budget());
-        return Reply.complete((asPinot
-                        ? PinotTranslator.withPinotsNumbers(
-                                SketchColumns.build(sql, table, ColumnType.STRING, call.budget()))
-                        : table)
-                .toJson());
+        String sql = switch (query.nodeType()) {
+            case "BIGQUERY" -> BigQueryTranslator.translate(query.sql().text(), tables.keySet(), database);
+            case "PINOT" -> PinotTranslator.translate(query, database);
+            default -> query.sql().text();
+        };
+        Table rows = database.query(sql, page, left, call.budget());
+        Table table = switch (query.nodeType()) {
+            case "BIGQUERY" -> SketchColumns.build(sql, rows, ColumnType.BYTES, call.budget());
+            case "PINOT" ->
+                PinotTranslator.withPinotsNumbers(SketchColumns.build(sql, rows, ColumnType.STRING, call.budget()));
+            default -> rows;
+        };
+        return Reply.complete(table.toJson());
     }
 
     @Override

@@ -122,17 +122,17 @@ final class Fragments {
     /** Whether Calcite takes the template with each fragment as a name or as nothing. If not, it cannot judge it. */
     private boolean calciteReadsTemplate() {
         int guesses = 1 << Math.min(fragments.size(), MOST_GUESSED);
+        Lexemes standard = template.asStandard(lexicon);
         return IntStream.range(0, guesses)
-                .anyMatch(guess -> SqlSyntax.fault(template.asStandard(lexicon)
-                                .text(
-                                        0,
-                                        template.size(),
-                                        placeholder -> placeholder.form() == Placeholder.Form.FRAGMENT
-                                                        && (guess >> fragments.indexOf(placeholder) % MOST_GUESSED & 1)
-                                                                == 1
-                                                ? ""
-                                                : CompiledTemplate.standIn(placeholder)))
-                        .isEmpty());
+                .mapToObj(guess -> standard.text(0, standard.size(), placeholder -> standIn(placeholder, guess)))
+                .anyMatch(sql -> SqlSyntax.fault(sql).isEmpty());
+    }
+
+    /** A guess has one bit for each fragment, which is set if that one is taken to be nothing. */
+    private String standIn(Placeholder placeholder, int guess) {
+        boolean isNothing = placeholder.form() == Placeholder.Form.FRAGMENT
+                && (guess >> fragments.indexOf(placeholder) % MOST_GUESSED & 1) == 1;
+        return isNothing ? "" : CompiledTemplate.standIn(placeholder);
     }
 
     private static QdagException refused(Placeholder fragment, String cause, String detail) {

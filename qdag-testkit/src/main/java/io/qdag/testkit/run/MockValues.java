@@ -13,7 +13,6 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Gives a mock the form that its node's value has, so that rows can stand for a table. */
 public final class MockValues {
-    /** The types that yield a table without having SQL. */
     private MockValues() {}
 
     /** The value that a mock stands for. */
