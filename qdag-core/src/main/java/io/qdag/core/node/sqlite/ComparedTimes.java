@@ -10,6 +10,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 
@@ -18,6 +19,8 @@ import tools.jackson.databind.node.ArrayNode;
  * engine keeps. A placeholder's time is therefore spelt as the column that it is compared with spells its own.
  */
 final class ComparedTimes {
+    private static final Pattern FULL_TIME = Pattern.compile(".{10}T\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?Z?");
+
     private ComparedTimes() {}
 
     static JsonNode speltLike(String column, JsonNode value, List<TableShape> tables, List<ArrayNode> rows) {
@@ -52,7 +55,7 @@ final class ComparedTimes {
                 .map(JsonNode::stringValue)
                 .findFirst()
                 .orElse("");
-        if (!sample.matches(".{10}T\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?Z?")) {
+        if (!FULL_TIME.matcher(sample).matches()) {
             return written;
         }
         return sample.endsWith("Z") ? full + "Z" : full;
