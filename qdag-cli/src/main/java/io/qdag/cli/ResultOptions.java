@@ -5,6 +5,7 @@ import io.qdag.core.format.CsvFormat;
 import io.qdag.core.format.JsonFormat;
 import io.qdag.core.format.TableFormat;
 import java.io.IOException;
+import java.io.PrintWriter;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
@@ -31,9 +32,12 @@ final class ResultOptions {
             case CSV -> CsvFormat.write(result.value(), streams.getOut());
         }
         streams.getOut().flush();
+        warnIfDegraded(result, streams.getErr());
+    }
+
+    static void warnIfDegraded(RunResult result, PrintWriter out) {
         result.degraded()
-                .forEach((node, reason) -> streams.getErr()
-                        .println("warning: the result is degraded at node '" + node + "'. "
-                                + TableFormat.printable(reason)));
+                .forEach((node, reason) -> out.println(
+                        "warning: the result is degraded at node '" + node + "'. " + TableFormat.printable(reason)));
     }
 }

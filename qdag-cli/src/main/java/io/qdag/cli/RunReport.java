@@ -2,6 +2,7 @@ package io.qdag.cli;
 
 import io.qdag.api.RunResult;
 import io.qdag.api.error.QdagException;
+import io.qdag.api.runs.NodeState;
 import io.qdag.api.runs.RunState;
 import io.qdag.core.format.TableFormat;
 import java.io.IOException;
@@ -48,9 +49,7 @@ final class RunReport {
         if (result != null) {
             out.println();
             TableFormat.write(result.value(), out);
-            result.degraded()
-                    .forEach((node, reason) -> out.println("warning: the result is degraded at node '" + node + "'. "
-                            + TableFormat.printable(reason)));
+            ResultOptions.warnIfDegraded(result, out);
         }
         if (run.error() != null) {
             out.println();
@@ -59,9 +58,7 @@ final class RunReport {
     }
 
     static JsonNode json(RunState run) {
-        ObjectNode json = run.summary();
-        ObjectNode nodes = json.putObject("nodes");
-        run.nodes().forEach((path, node) -> nodes.set(path, node.toJson()));
+        ObjectNode json = run.summary().set("nodes", NodeState.allToJson(run.nodes()));
         RunResult result = run.result();
         if (result != null) {
             json.set("result", result.value());

@@ -12,7 +12,6 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -75,11 +74,7 @@ record Answer(int status, HttpHeaders headers, JsonNode body) {
         if (name.isEmpty() || !problem.path("detail").isString()) {
             return foreign(status);
         }
-        // A newer gateway may know more codes.
-        ErrorCode code = Stream.of(ErrorCode.values())
-                .filter(known -> known.name().equals(name))
-                .findFirst()
-                .orElse(ErrorCode.INTERNAL);
+
         String summary = problem.get("detail").stringValue();
         String diagnosis = problem.at("/diagnostic/message")
                 .stringValue("")
@@ -90,7 +85,7 @@ record Answer(int status, HttpHeaders headers, JsonNode body) {
                         + problem.get("requestId").asString() + "."
                 : "";
         String detail = (diagnosis + logged).strip();
-        var failure = new QdagException(code, summary)
+        var failure = new QdagException(ErrorCode.named(name), summary)
                 .withDetail(detail.isEmpty() ? null : detail)
                 .withHint(problem.path("hint").stringValue(null))
                 .withTransient(problem.path("transient").asBoolean(false)

@@ -3,7 +3,7 @@ package io.qdag.bigquery;
 import io.qdag.api.sql.SqlBuilder;
 import io.qdag.api.sql.SqlDialect;
 import io.qdag.api.sql.SqlLexicon;
-import java.math.BigDecimal;
+import io.qdag.api.value.Json;
 import java.util.HexFormat;
 import tools.jackson.databind.JsonNode;
 
@@ -31,7 +31,7 @@ final class GoogleSql implements SqlDialect {
                 ? number.canConvertToLong()
                 : !number.isBigDecimal()
                         || number.decimalValue().stripTrailingZeros().precision() <= DIGITS_OF_A_DOUBLE
-                        || isShortestOfItsDouble(number.decimalValue());
+                        || Json.fitsDouble(number.decimalValue());
         if (fits) {
             SqlDialect.super.appendNumber(sql, number);
         } else {
@@ -49,11 +49,6 @@ final class GoogleSql implements SqlDialect {
         appendValue(
                 sql.append(atStart ? "STARTS_WITH(" : "STRPOS(").append(column).append(", "), text);
         sql.append(atStart ? ")" : ") > 0");
-    }
-
-    private static boolean isShortestOfItsDouble(BigDecimal number) {
-        double nearest = number.doubleValue();
-        return Double.isFinite(nearest) && BigDecimal.valueOf(nearest).compareTo(number) == 0;
     }
 
     private static String quoted(String text, char quote) {

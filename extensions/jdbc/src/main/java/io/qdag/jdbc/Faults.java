@@ -2,6 +2,7 @@ package io.qdag.jdbc;
 
 import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.QdagException;
+import io.qdag.jdbc.vendor.Fault;
 import io.qdag.jdbc.vendor.Vendor;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -9,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * A source's failures. The summary has only its name. A driver's words go in the detail without the url and the
@@ -20,7 +20,6 @@ final class Faults {
     private static final Pattern SECRET_IN_URL =
             Pattern.compile("(?i)(?:password|secret|token|pwd)=([^&;]+)|//[^/:@]*:([^/@]+)@");
     private static final int LONGEST_DETAIL = 2000;
-    private static final int DEEPEST_CAUSE = 8;
 
     private final String source;
     private final Vendor vendor;
@@ -67,8 +66,7 @@ final class Faults {
 
     private String detail(SQLException failure) {
         var words = new StringBuilder();
-        Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
-                .limit(DEEPEST_CAUSE)
+        Fault.causes(failure)
                 .map(cause -> Objects.requireNonNullElse(cause.getMessage(), ""))
                 .forEach(message -> {
                     if (words.indexOf(message) < 0) {

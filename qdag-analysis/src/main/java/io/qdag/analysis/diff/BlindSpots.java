@@ -3,6 +3,7 @@ package io.qdag.analysis.diff;
 import io.qdag.api.value.Json;
 import io.qdag.core.run.SourceExchange;
 import io.qdag.core.trace.Trace;
+import io.qdag.core.trace.TracePaths;
 import io.qdag.testkit.run.NodePath;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -38,7 +39,7 @@ final class BlindSpots {
     }
 
     private static boolean hasOtherInput(String path, Replay after, Edits edits) {
-        for (String caller = Replay.callerOf(path); !caller.isEmpty(); caller = Replay.callerOf(caller)) {
+        for (String caller = TracePaths.callerOf(path); !caller.isEmpty(); caller = TracePaths.callerOf(caller)) {
             Trace.Entry call = Objects.requireNonNull(after.nodes().get(caller));
             if (edits.isEdited(call.graph(), call.node())
                     || call.node().dependencies().stream().anyMatch(name -> edits.isTouched(call.graph(), name))) {

@@ -1,6 +1,7 @@
 package io.qdag.analysis.diff;
 
 import io.qdag.core.trace.Trace;
+import io.qdag.core.trace.TracePaths;
 import io.qdag.testkit.compare.Comparison;
 import java.util.Comparator;
 import java.util.List;
@@ -29,7 +30,7 @@ final class Parting {
                         .target()
                         .equals(node.getValue().node().name()))
                 .map(Map.Entry::getKey)
-                .collect(Collectors.groupingBy(Replay::callerOf));
+                .collect(Collectors.groupingBy(TracePaths::callerOf));
     }
 
     /** Null if they part before any node, as when the input is refused. */
@@ -55,7 +56,7 @@ final class Parting {
         Stream<String> read = Stream.concat(
                 entry.node().dependencies().stream(), Stream.ofNullable(sameBranch ? entry.followed() : null));
         return Stream.concat(
-                        read.map(name -> Replay.prefixOf(path) + name),
+                        read.map(name -> TracePaths.prefixOf(path) + name),
                         calleeTargets.getOrDefault(path, List.of()).stream())
                 .filter(this::differs)
                 .findFirst();

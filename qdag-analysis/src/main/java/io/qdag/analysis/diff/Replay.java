@@ -38,15 +38,6 @@ record Replay(Rehearsal rehearsal, String goal, Map<String, Trace.Entry> nodes) 
                 nodes);
     }
 
-    /** The path of the node that called a node's graph; empty in the run's own graph. */
-    static String callerOf(String path) {
-        return prefixOf(path).replaceFirst("(\\[\\d+])?/$", "");
-    }
-
-    static String prefixOf(String path) {
-        return path.substring(0, path.lastIndexOf('/') + 1);
-    }
-
     boolean isMocked(Trace.Entry entry) {
         return rehearsal.mocked().contains(entry.path()) || rehearsal.injected().contains(entry.path());
     }

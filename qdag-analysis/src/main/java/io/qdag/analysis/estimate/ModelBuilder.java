@@ -12,7 +12,6 @@ import io.qdag.core.graph.GraphDefinition;
 import io.qdag.core.graph.GraphSet;
 import io.qdag.core.graph.NodeDefinition;
 import io.qdag.core.node.CallNodeType;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -44,16 +43,12 @@ final class ModelBuilder {
     /** All the nodes, by {@code Graph/node}, in the order of their ids. */
     static Map<String, NodeModel> build(GraphDefinition root, GraphSet graphs, Profile profile, Assumptions stated) {
         var builder = new ModelBuilder(root, profile, stated);
-        var seen = new HashSet<>(Set.of(root.name()));
-        var waiting = new ArrayDeque<>(List.of(root));
-        while (!waiting.isEmpty()) {
-            GraphDefinition graph = waiting.remove();
+        for (GraphDefinition graph : graphs.withCallees(root)) {
             int first = builder.nodes.size();
             graph.nodes()
                     .forEach((name, node) -> builder.nodes.put(
                             graph.name() + "/" + name,
                             new NodeModel(graph, node, builder.nodes.size(), builder.nodes.size() - first)));
-            graph.callees().stream().filter(seen::add).map(graphs::get).forEach(waiting::add);
         }
         for (NodeModel node : builder.nodes.values()) {
             builder.link(node, graphs);

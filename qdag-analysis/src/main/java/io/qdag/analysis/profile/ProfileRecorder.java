@@ -6,7 +6,6 @@ import io.qdag.core.graph.NodeDefinition;
 import io.qdag.core.run.PlannedNode;
 import io.qdag.core.run.RunObserver;
 import java.time.Instant;
-import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -17,6 +16,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,13 +80,9 @@ public final class ProfileRecorder {
     /** The profile of one graph and of those that it calls, which is all that its estimate needs. */
     public Profile profile(String graph) {
         GraphSet graphs = current().graphs();
-        var names = new HashSet<>(Set.of(graph));
-        var waiting = new ArrayDeque<>(names);
-        while (!waiting.isEmpty()) {
-            graphs.find(waiting.remove())
-                    .ifPresent(caller ->
-                            caller.callees().stream().filter(names::add).forEach(waiting::add));
-        }
+        Set<String> names = graphs.find(graph).map(graphs::withCallees).orElse(List.of()).stream()
+                .map(GraphDefinition::name)
+                .collect(Collectors.toSet());
         return profile(names::contains);
     }
 

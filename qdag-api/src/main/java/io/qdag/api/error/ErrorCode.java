@@ -1,5 +1,7 @@
 package io.qdag.api.error;
 
+import java.util.stream.Stream;
+
 /** The stable name of a failure. Its category picks the exit status and the HTTP status. */
 public enum ErrorCode {
     UNREADABLE_FILE(Category.DEFINITION),
@@ -92,6 +94,14 @@ public enum ErrorCode {
 
     ErrorCode(Category category) {
         this.category = category;
+    }
+
+    /** The code of a name that another process wrote; {@link #INTERNAL} if that was a newer one, with more codes. */
+    public static ErrorCode named(String name) {
+        return Stream.of(values())
+                .filter(code -> code.name().equals(name))
+                .findFirst()
+                .orElse(INTERNAL);
     }
 
     public Category category() {

@@ -41,7 +41,14 @@ public record NodeState(
         return value == null ? json : json.set("value", value);
     }
 
-    /** Reads an object of {@link #toJson} forms by path. */
+    /** An object of {@link #toJson} forms by path. */
+    public static ObjectNode allToJson(Map<String, NodeState> nodes) {
+        ObjectNode json = Json.object();
+        nodes.forEach((path, node) -> json.set(path, node.toJson()));
+        return json;
+    }
+
+    /** Reads what {@link #allToJson} gave. */
     public static Map<String, NodeState> allOf(JsonNode nodes) {
         var states = new LinkedHashMap<String, NodeState>();
         nodes.forEachEntry((path, json) -> states.put(

@@ -2,6 +2,7 @@ package io.qdag.api.value;
 
 import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.QdagException;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadConstraints;
@@ -105,6 +106,12 @@ public final class Json {
 
     public static JsonNode number(BigInteger value) {
         return value.bitLength() < Long.SIZE ? number(value.longValue()) : BigIntegerNode.valueOf(value);
+    }
+
+    /** Whether a number comes back from its nearest double with every digit. */
+    public static boolean fitsDouble(BigDecimal number) {
+        double nearest = number.doubleValue();
+        return Double.isFinite(nearest) && BigDecimal.valueOf(nearest).compareTo(number) == 0;
     }
 
     /** A binary fraction; null for NaN and the infinities, which JSON lacks. */

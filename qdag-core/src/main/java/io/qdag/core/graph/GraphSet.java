@@ -99,6 +99,19 @@ public final class GraphSet {
         return List.copyOf(callers.values());
     }
 
+    /** A graph, and then those that it calls, directly or not, the nearest first. */
+    public List<GraphDefinition> withCallees(GraphDefinition graph) {
+        var reached = new ArrayList<>(List.of(graph));
+        var seen = new HashSet<>(List.of(graph.name()));
+        for (int next = 0; next < reached.size(); next++) {
+            reached.get(next).callees().stream()
+                    .filter(seen::add)
+                    .map(this::get)
+                    .forEach(reached::add);
+        }
+        return reached;
+    }
+
     public Optional<GraphDefinition> find(String name) {
         return Optional.ofNullable(graphs.get(name));
     }

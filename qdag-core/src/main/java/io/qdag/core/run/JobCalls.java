@@ -124,8 +124,7 @@ final class JobCalls {
     }
 
     private Optional<ReplyCache.Entry> cacheEntry(Request request) {
-        CachePolicy policy =
-                request.isRepeatable() ? task.data().definition().caching().policyFor(context.principal()) : null;
+        CachePolicy policy = SourceCalls.policyFor(task, context, request);
         return policy == null || cache == null
                 ? Optional.empty()
                 : Optional.of(cache.entry(calls.source(name), request, policy, context.principal()));

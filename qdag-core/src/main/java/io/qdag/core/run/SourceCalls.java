@@ -82,8 +82,7 @@ final class SourceCalls {
                 return reply;
             }
             ConfiguredSource source = source(name);
-            CachePolicy policy =
-                    request.isRepeatable() ? task.data().definition().caching().policyFor(context.principal()) : null;
+            CachePolicy policy = policyFor(task, context, request);
             if (policy == null || cache == null) {
                 reply = source.send(request, () -> {
                     onPermit.run();
@@ -122,6 +121,11 @@ final class SourceCalls {
 
     JobCalls jobs(Task<PlannedNode, JsonNode> task, RunContext context, Inputs inputs, String name) {
         return new JobCalls(this, cache, clock, task, context, inputs, name);
+    }
+
+    /** How a request's reply may be cached, if at all. */
+    static @Nullable CachePolicy policyFor(Task<PlannedNode, JsonNode> task, RunContext context, Request request) {
+        return request.isRepeatable() ? task.data().definition().caching().policyFor(context.principal()) : null;
     }
 
     ConfiguredSource source(String name) {

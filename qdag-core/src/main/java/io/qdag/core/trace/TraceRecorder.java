@@ -60,7 +60,7 @@ public final class TraceRecorder implements RunObserver {
 
         Progress(Event<PlannedNode, JsonNode> first) {
             node = first.data();
-            prefix = first.path().substring(0, first.path().lastIndexOf('/') + 1);
+            prefix = TracePaths.prefixOf(first.path());
             start = first.time().minus(first.elapsed());
             end = first.time();
         }

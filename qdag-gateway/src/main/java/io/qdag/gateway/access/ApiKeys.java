@@ -1,11 +1,8 @@
 package io.qdag.gateway.access;
 
 import io.qdag.api.definition.Setting;
-import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
+import io.qdag.core.identity.Sha256;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +49,7 @@ final class ApiKeys {
                     Authenticator.allowList(entry),
                     admin,
                     admin || metrics);
-            if (callers.put(digest(key.text()), caller) != null) {
+            if (callers.put(Sha256.of(key.text()), caller) != null) {
                 key.reject("An earlier entry has the same key.", "Give each caller its own.");
             }
         }
@@ -60,15 +57,6 @@ final class ApiKeys {
 
     @Nullable
     Caller find(String key) {
-        return callers.get(digest(key));
-    }
-
-    private static String digest(String key) {
-        try {
-            return HexFormat.of()
-                    .formatHex(MessageDigest.getInstance("SHA-256").digest(key.getBytes(StandardCharsets.UTF_8)));
-        } catch (NoSuchAlgorithmException impossible) {
-            throw new IllegalStateException(impossible);
-        }
+        return callers.get(Sha256.of(key));
     }
 }

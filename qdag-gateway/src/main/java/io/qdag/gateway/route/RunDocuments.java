@@ -1,6 +1,7 @@
 package io.qdag.gateway.route;
 
 import io.qdag.api.error.QdagException;
+import io.qdag.api.runs.NodeState;
 import io.qdag.api.runs.RunState;
 import io.qdag.gateway.http.Exchange;
 import io.qdag.gateway.http.ProblemDocument;
@@ -26,9 +27,7 @@ final class RunDocuments {
     }
 
     static ObjectNode whole(Exchange exchange, RunState state) {
-        ObjectNode json = state.summary();
-        ObjectNode nodes = json.putObject("nodes");
-        state.nodes().forEach((path, node) -> nodes.set(path, node.toJson()));
+        ObjectNode json = state.summary().set("nodes", NodeState.allToJson(state.nodes()));
         if (state.result() != null) {
             json.setAll(Results.envelope(exchange, state.result()));
         }

@@ -12,6 +12,7 @@ import io.qdag.api.runs.Runs;
 import io.qdag.core.durable.DurableRuns;
 import io.qdag.core.durable.Store;
 import io.qdag.core.graph.Language;
+import io.qdag.core.identity.Claims;
 import io.qdag.core.run.Admission;
 import io.qdag.core.run.CallbackTokens;
 import io.qdag.core.run.Failures;
@@ -37,13 +38,9 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /** One engine's durable runs: what callers ask of them. Any number of coordinators may share a store. */
 public final class Coordinator implements DurableRuns, AutoCloseable {
-    /** They differ between two tokens of one caller. */
-    private static final List<String> TOKEN_CLAIMS = List.of("iat", "exp", "nbf", "jti", "auth_time");
-
     private static final Duration PATIENCE = Duration.ofSeconds(5);
     private static final Duration LONG_WAIT = Duration.ofMinutes(1);
     private static final Duration PROGRESS_INTERVAL = Duration.ofSeconds(1);
@@ -85,8 +82,7 @@ public final class Coordinator implements DurableRuns, AutoCloseable {
 
     @Override
     public RunState start(RunRequest request, @Nullable String idempotencyKey) {
-        ObjectNode claims = ((ObjectNode) request.principal().deepCopy()).without(TOKEN_CLAIMS);
-        String key = idempotencyKey == null ? null : Digests.of(claims) + idempotencyKey;
+        String key = idempotencyKey == null ? null : Digests.of(Claims.lasting(request.principal())) + idempotencyKey;
         return start(new Submission(request, RunOptions.DEFAULT, "", key, null), () -> {});
     }
 

@@ -15,7 +15,6 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /**
  * What each node of a run is doing, for those who watch. The run itself never reads it. A run with private values shows
@@ -93,9 +92,7 @@ final class NodeBoard implements RunObserver {
     }
 
     synchronized String write() {
-        ObjectNode json = Json.object();
-        nodes.forEach((path, node) -> json.set(path, node.toJson()));
-        return ExactJson.write(json);
+        return ExactJson.write(NodeState.allToJson(nodes));
     }
 
     /** The values that were kept, by path; null if one is too deep to store, which must not fail a finished run. */

@@ -1,24 +1,16 @@
 package io.qdag.runs.format;
 
 import io.qdag.api.value.Json;
-import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
+import io.qdag.core.identity.Sha256;
 import java.util.TreeMap;
 import tools.jackson.databind.JsonNode;
 
-/** SHA-256, in hexadecimal. */
+/** The digests that the store holds. They are part of its format. */
 public final class Digests {
     private Digests() {}
 
     public static String of(String text) {
-        try {
-            return HexFormat.of()
-                    .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8)));
-        } catch (NoSuchAlgorithmException impossible) {
-            throw new IllegalStateException("Every JDK has SHA-256.", impossible);
-        }
+        return Sha256.of(text);
     }
 
     /** The same for two values that differ only in the order of their keys. */

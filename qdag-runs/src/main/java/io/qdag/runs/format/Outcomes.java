@@ -5,7 +5,6 @@ import io.qdag.api.error.ErrorCode;
 import io.qdag.api.error.QdagException;
 import io.qdag.api.error.SourceSpan;
 import io.qdag.api.value.Json;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.TreeMap;
 import tools.jackson.databind.JsonNode;
@@ -50,11 +49,7 @@ public final class Outcomes {
 
     public static QdagException error(String text) {
         JsonNode json = ExactJson.read(text);
-        // A newer process on the same store may know more codes.
-        ErrorCode code = Arrays.stream(ErrorCode.values())
-                .filter(known -> known.name().equals(json.path("code").asString()))
-                .findFirst()
-                .orElse(ErrorCode.INTERNAL);
+        ErrorCode code = ErrorCode.named(json.path("code").asString());
         QdagException error = new QdagException(code, json.required("summary").stringValue())
                 .withDetail(json.path("detail").stringValue(null))
                 .withHint(json.path("hint").stringValue(null));

@@ -20,8 +20,6 @@ import io.qdag.runs.format.ExactJson;
 import io.qdag.runs.store.RunStore;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayDeque;
-import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -104,15 +102,9 @@ public final class Programs {
         ObjectNode body = Json.object();
         ObjectNode graphs = body.putObject("graphs");
         ObjectNode sources = body.putObject("sources");
-        var waiting = new ArrayDeque<>(List.of(entry));
-        while (!waiting.isEmpty()) {
-            GraphDefinition graph = waiting.remove();
-            if (graphs.has(graph.name())) {
-                continue;
-            }
+        for (GraphDefinition graph : set.withCallees(entry)) {
             SourceFile file = graph.written().file();
             graphs.putObject(graph.name()).put("file", file.name()).put("text", file.text());
-            graph.callees().forEach(callee -> waiting.add(set.get(callee)));
             graph.nodes().values().stream()
                     .flatMap(node -> node.uses().sources().stream())
                     .forEach(name -> fingerprint(name).ifPresent(fingerprint -> sources.set(name, fingerprint)));

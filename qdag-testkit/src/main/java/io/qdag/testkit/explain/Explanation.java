@@ -11,6 +11,7 @@ import io.qdag.core.graph.Uses;
 import io.qdag.core.run.UnknownValue;
 import io.qdag.core.sql.Placeholder;
 import io.qdag.core.trace.Trace;
+import io.qdag.core.trace.TracePaths;
 import io.qdag.core.yaml.Yaml;
 import io.qdag.testkit.compare.Comparison;
 import io.qdag.testkit.file.Scenario;
@@ -103,7 +104,7 @@ public final class Explanation {
                 GraphDefinition callee = runner.graphs().get(name);
                 String prefix = entries.values().stream()
                         .filter(entry -> entry.graph().name().equals(name))
-                        .map(entry -> entry.path().substring(0, entry.path().lastIndexOf('/') + 1))
+                        .map(entry -> TracePaths.prefixOf(entry.path()))
                         .min(Comparator.naturalOrder())
                         .orElse(name + "//");
                 lines.add("");

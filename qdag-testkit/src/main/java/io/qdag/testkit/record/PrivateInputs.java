@@ -1,6 +1,7 @@
 package io.qdag.testkit.record;
 
 import io.qdag.core.trace.Trace;
+import io.qdag.core.trace.TracePaths;
 import java.util.ArrayDeque;
 import java.util.HashSet;
 import java.util.List;
@@ -17,13 +18,13 @@ public final class PrivateInputs {
         Map<String, Trace.Entry> entries =
                 trace.nodes().stream().collect(Collectors.toMap(Trace.Entry::path, entry -> entry));
         Map<String, List<String>> inside =
-                trace.nodes().stream().map(Trace.Entry::path).collect(Collectors.groupingBy(PrivateInputs::caller));
+                trace.nodes().stream().map(Trace.Entry::path).collect(Collectors.groupingBy(TracePaths::callerOf));
         var waiting = new ArrayDeque<String>();
         for (Trace.Entry entry : trace.nodes()) {
             // What a callee protects may have come in as its input.
             for (Trace.Entry user = entry.node().protectsInputs() ? entry : null;
                     user != null;
-                    user = entries.get(caller(user.path()))) {
+                    user = entries.get(TracePaths.callerOf(user.path()))) {
                 waiting.addAll(sources(user, user.node().dependencies()));
             }
         }
@@ -40,12 +41,7 @@ public final class PrivateInputs {
 
     /** The paths of some nodes of the same call. */
     static List<String> sources(Trace.Entry entry, List<String> names) {
-        String prefix = entry.path().substring(0, entry.path().lastIndexOf('/') + 1);
+        String prefix = TracePaths.prefixOf(entry.path());
         return names.stream().map(name -> prefix + name).toList();
-    }
-
-    /** The path of the node that called a node's graph; empty for the run's own graph. */
-    static String caller(String path) {
-        return path.substring(0, path.lastIndexOf('/') + 1).replaceFirst("(#\\d+)?(\\[\\d+])?/$", "");
     }
 }

@@ -10,6 +10,7 @@ import io.qdag.core.graph.Assertion;
 import io.qdag.core.graph.NodeDefinition;
 import io.qdag.core.graph.Uses;
 import io.qdag.core.trace.Trace;
+import io.qdag.core.trace.TracePaths;
 import io.qdag.testkit.compare.Comparison;
 import io.qdag.testkit.file.TestCase;
 import io.qdag.testkit.file.TestFile;
@@ -106,7 +107,7 @@ public final class Recording {
         for (Trace.Entry entry : trace.nodes()) {
             NodeDefinition node = entry.node();
             String path = NodePath.withoutAttempts(entry.path());
-            if (hidden.contains(entry.path()) || replaced.contains(PrivateInputs.caller(entry.path()))) {
+            if (hidden.contains(entry.path()) || replaced.contains(TracePaths.callerOf(entry.path()))) {
                 replaced.add(entry.path());
                 continue;
             }

@@ -7,6 +7,7 @@ import io.qdag.core.graph.GraphSet;
 import io.qdag.core.graph.NodeDefinition;
 import io.qdag.core.run.UnknownValue;
 import io.qdag.core.trace.Trace;
+import io.qdag.core.trace.TracePaths;
 import io.qdag.testkit.compare.Comparison;
 import io.qdag.testkit.compare.Difference;
 import io.qdag.testkit.file.Expectations;
@@ -259,7 +260,7 @@ public final class Judge {
         return rehearsal.trace().nodes().stream()
                 .filter(entry -> entry.value() instanceof UnknownValue && entry.followed() == null)
                 .flatMap(entry -> entry.node().uses().branches().stream()
-                        .map(branch -> entry.path().substring(0, entry.path().lastIndexOf('/') + 1) + branch));
+                        .map(branch -> TracePaths.prefixOf(entry.path()) + branch));
     }
 
     private Stream<Trace.Entry> started(NodePath path) {

@@ -1,5 +1,6 @@
 package io.qdag.duckdb.data;
 
+import io.qdag.api.value.Json;
 import java.math.BigDecimal;
 import java.util.Objects;
 import java.util.Optional;
@@ -88,8 +89,8 @@ final class Numbers {
         if (spelt.length() <= 15 && plainDecimals(spelt) > 0) {
             return;
         }
-        double rounded = number.doubleValue();
-        if (!Double.isFinite(rounded) || BigDecimal.valueOf(rounded).compareTo(number) != 0) {
+        if (!Json.fitsDouble(number)) {
+            double rounded = number.doubleValue();
             roundedByDouble = true;
             mostPrecision = Math.max(
                     mostPrecision, whole || !Double.isFinite(rounded) || rounded == 0 ? LONGEST : number.precision());

@@ -1,5 +1,6 @@
 package io.qdag.duckdb.node;
 
+import io.qdag.api.value.Json;
 import io.qdag.duckdb.database.Database;
 import java.math.BigDecimal;
 import java.util.List;
@@ -75,10 +76,6 @@ final class NumberEncodings {
                     && value.longValue() >= -LARGEST_EXACT_DOUBLE
                     && value.longValue() <= LARGEST_EXACT_DOUBLE;
         }
-        if (!value.isBigDecimal()) {
-            return true;
-        }
-        double rounded = value.decimalValue().doubleValue();
-        return Double.isFinite(rounded) && BigDecimal.valueOf(rounded).compareTo(value.decimalValue()) == 0;
+        return !value.isBigDecimal() || Json.fitsDouble(value.decimalValue());
     }
 }
